@@ -1,0 +1,50 @@
+//! Calls cargo so that it builds against the patched framework.
+
+use crate::patches;
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+pub struct Workspace {
+    pub root: PathBuf,
+    pub target: PathBuf,
+    path_overrides: String,
+}
+
+impl Workspace {
+    pub fn prepare() -> Result<Self> {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("no workspace")?;
+        let output = Command::new("cargo")
+            .args(["metadata", "--locked", "--format-version=1"])
+            .current_dir(root)
+            .stderr(Stdio::inherit())
+            .output()?;
+        ensure!(output.status.success(), "`cargo metadata` failed");
+        let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+        let target = PathBuf::from(metadata["target_directory"].as_str().context("no target")?);
+        let patched = patches::apply(&root.join("patches"), &metadata, &target.join("patched"))?;
+        let path_overrides = format!("paths={}", serde_json::to_string(&patched)?);
+        Ok(Self { root: root.to_owned(), target, path_overrides })
+    }
+
+    pub fn cargo(&self, subcommand: &str) -> Command {
+        let mut command = Command::new("cargo");
+        command.args([subcommand, "--locked", "--config", &self.path_overrides]);
+        command.current_dir(&self.root);
+        // `cargo run` set these for us. Build scripts that watch them would rebuild.
+        for (name, _) in std::env::vars_os() {
+            let text = name.to_string_lossy();
+            if text.starts_with("CARGO_PKG_") || text.starts_with("CARGO_MANIFEST_") {
+                command.env_remove(name);
+            }
+        }
+        command
+    }
+}
+
+pub fn run(command: &mut Command) -> Result<()> {
+    let program = command.get_program().to_string_lossy().into_owned();
+    let status = command.status().with_context(|| format!("cannot start {program}"))?;
+    ensure!(status.success(), "{program} failed ({status})");
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! Copies the bundles to the current user's plugin folders.
+
+use anyhow::{Context, Result};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+pub fn plugins(bundled: &Path) -> Result<()> {
+    for format in ["clap", "vst3"] {
+        let name = format!("orbvox.{format}");
+        let destination = plugin_folder(format).context("no home folder")?.join(&name);
+        copy_tree(&bundled.join(name), &destination)
+            .with_context(|| format!("cannot write {}", destination.display()))?;
+        println!("Installed {}", destination.display());
+    }
+    Ok(())
+}
+
+fn plugin_folder(format: &str) -> Option<PathBuf> {
+    Some(if cfg!(target_os = "macos") {
+        dirs::home_dir()?.join("Library/Audio/Plug-Ins").join(format.to_uppercase())
+    } else if cfg!(windows) {
+        dirs::data_local_dir()?.join("Programs/Common").join(format.to_uppercase())
+    } else {
+        dirs::home_dir()?.join(format!(".{format}"))
+    })
+}
+
+/// Each file is replaced by a rename: writing into a library that a DAW has loaded would crash it.
+pub fn copy_tree(source: &Path, destination: &Path) -> Result<()> {
+    if source.is_dir() {
+        for entry in fs::read_dir(source)? {
+            let entry = entry?;
+            copy_tree(&entry.path(), &destination.join(entry.file_name()))?;
+        }
+        return Ok(());
+    }
+    fs::create_dir_all(destination.parent().context("no parent folder")?)?;
+    let partial = destination.with_added_extension("partial");
+    fs::copy(source, &partial)?;
+    Ok(fs::rename(partial, destination)?)
+}

@@ -1,0 +1,61 @@
+//! The Debian and Ubuntu packages that each command needs.
+
+use crate::cargo::run;
+use anyhow::{Context, Result};
+use std::process::Command;
+
+pub const BUILD: &[&str] = &["pkg-config", "libasound2-dev", "libx11-dev", "libx11-xcb-dev"];
+
+pub const RUN: &[&str] = &[
+    "ffmpeg",
+    "libasound2-plugins",
+    "libvulkan1",
+    "libxcursor1",
+    "libxi6",
+    "libxkbcommon-x11-0",
+    "mesa-vulkan-drivers",
+];
+
+pub const TEST: &[&str] = &[
+    "alsa-utils",
+    "ardour",
+    "lua-check",
+    "openbox",
+    "pulseaudio",
+    "pulseaudio-utils",
+    "shellcheck",
+    "xdotool",
+    "xvfb",
+];
+
+/// Does nothing on a system without dpkg.
+pub fn install_missing(needed: &[&str]) -> Result<()> {
+    let query = Command::new("dpkg-query")
+        .args(["--show", "--showformat=${db:Status-Status} ${Package}\n"])
+        .output();
+    let Ok(query) = query else { return Ok(()) };
+    let listing = String::from_utf8_lossy(&query.stdout);
+    let installed: Vec<_> =
+        listing.lines().filter_map(|line| line.strip_prefix("installed ")).collect();
+    let missing: Vec<_> = needed.iter().copied().filter(|name| !installed.contains(name)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let names = missing.join(" ");
+    eprintln!("Installing missing system packages with apt-get: {names}");
+    // One stale package source fails the update, and the install may still work.
+    if let Err(error) = run(apt_get()?.arg("update")) {
+        eprintln!("warning: {error:#}");
+    }
+    run(apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(missing))
+        .with_context(|| format!("install these packages and try again: {names}"))
+}
+
+fn apt_get() -> Result<Command> {
+    let is_root = Command::new("id").arg("-u").output()?.stdout.trim_ascii() == b"0";
+    let mut command = Command::new(if is_root { "env" } else { "sudo" });
+    command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet"]);
+    // Our own output may be data for a pipe.
+    command.stdout(std::io::stderr());
+    Ok(command)
+}
