@@ -1,0 +1,85 @@
+//! Every parameter, declared once, and the values that they hold.
+
+mod assignment;
+mod choices;
+pub mod color;
+pub mod document;
+mod params;
+mod spec;
+
+pub use assignment::{parse_assignment, parse_pair};
+pub use choices::{Background, SKINS, Skin, State};
+pub use params::{ColorParams, Param};
+pub use spec::{Group, Kind, Lane, Spec};
+
+use glam::Vec3;
+use std::ops::Index;
+
+/// A plain value for every parameter, each within its range.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings([f32; Param::COUNT]);
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self(Param::ALL.map(|param| param.spec().default))
+    }
+}
+
+impl Index<Param> for Settings {
+    type Output = f32;
+
+    fn index(&self, param: Param) -> &f32 {
+        &self.0[param as usize]
+    }
+}
+
+impl Settings {
+    pub fn set(&mut self, param: Param, value: f32) {
+        self.0[param as usize] = param.spec().sanitise(value);
+    }
+
+    pub fn with(mut self, values: impl IntoIterator<Item = (Param, f32)>) -> Self {
+        for (param, value) in values {
+            self.set(param, value);
+        }
+        self
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Param, f32)> {
+        Param::ALL.into_iter().zip(self.0)
+    }
+
+    pub fn is_on(&self, param: Param) -> bool {
+        self[param] != 0.0
+    }
+
+    pub fn vector(&self, params: [Param; 3]) -> Vec3 {
+        Vec3::from(params.map(|param| self[param]))
+    }
+
+    /// The colour as sRGB components in 0 … 1.
+    pub fn color(&self, color: ColorParams) -> Vec3 {
+        color::rgb_from_hsv(self.vector(color.hsv))
+    }
+
+    pub fn state(&self) -> State {
+        State::ALL[self[Param::State] as usize]
+    }
+
+    pub fn background(&self) -> Background {
+        Background::ALL[self[Param::Background] as usize]
+    }
+
+    /// The mixed level above which the voice is active.
+    pub fn threshold(&self) -> f32 {
+        0.75 * self[Param::Sensitivity]
+    }
+}
+
+#[cfg(test)]
+impl Settings {
+    /// Any legal values, often at the ends of their ranges.
+    pub fn arbitrary(rng: &mut fastrand::Rng) -> Self {
+        Self(Param::ALL.map(|param| param.spec().value_at(rng.f32() * 1.4 - 0.2)))
+    }
+}

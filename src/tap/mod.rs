@@ -1,0 +1,149 @@
+//! The lock-free path from the audio thread to its readers.
+//!
+//! - [`Tap::write`] never allocates, frees, locks or waits. With no reader it only checks flags.
+//! - Each reader has its own rings, allocated on its own thread and handed to the audio thread.
+//! - When a ring is full, blocks are dropped and counted. Once there is room the stream begins
+//!   again with [`Event::Start`] and every parameter's value.
+//! - A new [`Tap`] replaces the old one, and readers follow it.
+
+mod reader;
+mod values;
+mod writer;
+
+pub use reader::{Item, Reader};
+pub use values::Values;
+pub use writer::{Block, Tap};
+
+use crate::settings::Param;
+use rtrb::{Producer, RingBuffer};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Left and right. A mono source fills both.
+pub type StereoFrame = [f32; 2];
+
+const MAX_READERS: usize = 2;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Event {
+    /// The frames that follow do not continue those before.
+    Start {
+        sample_rate: f32,
+    },
+    /// Sent when the transport starts, stops or jumps. `None` means stopped.
+    Transport {
+        position: Option<i64>,
+    },
+    Set(Param, f32),
+}
+
+/// An event, and the count of frames that precede it in the ring.
+type Stamped = (u64, Event);
+
+/// What the two ends of a feed tell each other outside the rings.
+#[derive(Default)]
+struct Flags {
+    listening: AtomicBool,
+    restart: AtomicBool,
+    dropped_frames: AtomicU64,
+}
+
+/// The writing end of one reader's rings.
+struct Feed {
+    frames: Producer<StereoFrame>,
+    events: Producer<Stamped>,
+    written: u64,
+    flags: Arc<Flags>,
+}
+
+/// Where an audio source and its readers meet. There is one for each instance.
+#[derive(Default)]
+pub struct Hub {
+    pub values: Values,
+    inbox: Mutex<Option<Producer<Feed>>>,
+    taps_made: AtomicU64,
+}
+
+impl Hub {
+    pub fn new_tap(self: &Arc<Self>) -> Tap {
+        let (sender, receiver) = RingBuffer::new(MAX_READERS);
+        let mut inbox = lock(&self.inbox);
+        *inbox = Some(sender);
+        self.taps_made.fetch_add(1, Ordering::Relaxed);
+        Tap::new(self.clone(), receiver)
+    }
+}
+
+/// Locks a mutex whose data stays usable after a panic, which must never spread to the host.
+pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn write(tap: &mut Tap, samples: &[f32], position: Option<i64>) {
+        tap.write(Block { left: samples, right: samples, sample_rate: 48_000.0, position });
+    }
+
+    /// Each event with the count of frames before it, and the left channel.
+    fn drain(reader: &mut Reader) -> (Vec<(usize, Event)>, Vec<f32>) {
+        let (mut events, mut left) = (Vec::new(), Vec::new());
+        reader.drain(|item| match item {
+            Item::Event(event) => events.push((left.len(), event)),
+            Item::Frames(frames) => left.extend(frames.iter().map(|frame| frame[0])),
+        });
+        (events, left)
+    }
+
+    fn listening(capacity: usize) -> (Arc<Hub>, Tap, Reader) {
+        let hub = Arc::<Hub>::default();
+        let tap = hub.new_tap();
+        let mut reader = Reader::new(hub.clone(), capacity);
+        drain(&mut reader);
+        (hub, tap, reader)
+    }
+
+    #[test]
+    fn changes_and_jumps_are_stamped_with_their_sample() {
+        let (hub, mut tap, mut reader) = listening(64);
+        write(&mut tap, &[1.0; 3], Some(100));
+        assert_eq!(drain(&mut reader).0.len(), 2 + Param::COUNT);
+        write(&mut tap, &[2.0; 5], Some(103));
+        hub.values.set(Param::Glow, 2.0);
+        write(&mut tap, &[3.0; 2], Some(108));
+        write(&mut tap, &[4.0; 1], Some(0));
+        let (events, left) = drain(&mut reader);
+        let jump = Event::Transport { position: Some(0) };
+        assert_eq!(events, [(5, Event::Set(Param::Glow, 2.0)), (7, jump)]);
+        assert_eq!(left, [2.0, 2.0, 2.0, 2.0, 2.0, 3.0, 3.0, 4.0]);
+    }
+
+    #[test]
+    fn an_overrun_is_counted_and_loses_no_change() {
+        let (hub, mut tap, mut reader) = listening(8);
+        write(&mut tap, &[1.0; 6], None);
+        hub.values.set(Param::Glow, 2.0);
+        write(&mut tap, &[2.0; 6], None);
+        assert_eq!(drain(&mut reader).1, [1.0; 6]);
+        assert_eq!(reader.take_dropped_frames(), 6);
+        write(&mut tap, &[3.0; 6], None);
+        let (events, left) = drain(&mut reader);
+        assert_eq!(events[0], (0, Event::Start { sample_rate: 48_000.0 }));
+        assert!(events.contains(&(0, Event::Set(Param::Glow, 2.0))));
+        assert_eq!(left, [3.0; 6]);
+    }
+
+    #[test]
+    fn a_paused_reader_gets_nothing_and_a_reader_follows_a_new_tap() {
+        let (hub, mut tap, mut reader) = listening(8);
+        reader.pause();
+        write(&mut tap, &[1.0], None);
+        assert!(drain(&mut reader).1.is_empty());
+        let mut tap = hub.new_tap();
+        drain(&mut reader);
+        write(&mut tap, &[2.0], None);
+        assert_eq!(drain(&mut reader).1, [2.0]);
+    }
+}
