@@ -1,0 +1,118 @@
+// The studio that the skins share. All light is linear.
+
+struct Surface {
+    // The unit direction from the centre: in the body's own space, and in the world's.
+    direction: vec3f,
+    round: vec3f,
+    // World space.
+    normal: vec3f,
+    view: vec3f,
+    pole: vec3f,
+    // 1 where the surface faces the camera, 0 at its outline.
+    facing: f32,
+    // The radius less 1.
+    height: f32,
+    // 1 on a peak, less in a valley.
+    openness: f32,
+    // From the frame's centre, in units of its shorter side.
+    on_frame: vec2f,
+}
+
+const KEY: vec3f = vec3f(-0.5494, 0.6493, 0.5259);
+const FILL: vec3f = vec3f(0.8018, -0.3508, 0.4837);
+const BACK: vec3f = vec3f(0.7035, 0.4523, -0.5482);
+
+fn color(index: i32) -> vec3f {
+    return linear_from_srgb(stage.colors[index].rgb);
+}
+
+// Mixes the three colours as sRGB, whose blends stay deeper than those of linear light.
+fn blend(weights: vec3f) -> vec3f {
+    let palette: mat3x3f = mat3x3f(stage.colors[0].rgb, stage.colors[1].rgb, stage.colors[2].rgb);
+    return linear_from_srgb(palette * weights);
+}
+
+// The three colours around a circle.
+fn wheel(angle: f32) -> vec3f {
+    let weights: vec3f = 0.5 + 0.5 * cos(angle - TAU / 3.0 * vec3f(0.0, 1.0, 2.0));
+    let sharp: vec3f = weights * weights * weights;
+    return blend(sharp / (sharp.x + sharp.y + sharp.z));
+}
+
+// From the first colour through the second to the third.
+fn ramp(position: f32) -> vec3f {
+    let late: f32 = smoothstep(0.45, 1.0, position);
+    let early: f32 = 1.0 - smoothstep(0.0, 0.55, position);
+    return blend(vec3f(early, 1.0 - early - late, late));
+}
+
+// A step at zero, one pixel wide.
+fn crisp(value: f32) -> f32 {
+    return clamp(0.5 + value / max(fwidth(value), 1e-6), 0.0, 1.0);
+}
+
+// Light that reaches `wrap` past the terminator, and fades there without an edge.
+fn wrapped(normal: vec3f, light: vec3f, wrap: f32) -> f32 {
+    let lit: f32 = clamp((dot(normal, light) + wrap) / (1.0 + wrap), 0.0, 1.0);
+    return lit * lit * (1.6 - 0.6 * lit);
+}
+
+fn edge(surface: Surface, power: f32) -> f32 {
+    return pow(max(1.0 - surface.facing, 1e-4), power);
+}
+
+fn mirrored(surface: Surface) -> vec3f {
+    return reflect(-surface.view, surface.normal);
+}
+
+fn phong(surface: Surface, light: vec3f, shininess: f32) -> f32 {
+    let strength: f32 = min(1.0, 0.12 + shininess / 60.0);
+    return strength * pow(max(dot(mirrored(surface), light), 1e-4), shininess);
+}
+
+// Key, fill and rim on a coloured surface. Shadows take the colour twice, as bounced light does.
+fn diffuse(surface: Surface, albedo: vec3f) -> vec3f {
+    let key: vec3f = vec3f(1.2, 1.14, 1.08) * wrapped(surface.normal, KEY, 0.35);
+    let fill: vec3f = vec3f(0.16, 0.19, 0.27) * wrapped(surface.normal, FILL, 0.4);
+    let bounced: vec3f = 0.07 + 0.11 * albedo / max(peak(albedo), 1e-3);
+    let rim: f32 = edge(surface, 2.5) * (0.25 + 1.7 * wrapped(surface.normal, BACK, 0.7));
+    return (albedo * (key + fill + bounced) + (albedo + 0.06) * rim) * surface.openness;
+}
+
+fn highlights(surface: Surface) -> vec3f {
+    let key: f32 = phong(surface, KEY, stage.shininess);
+    let fill: f32 = phong(surface, FILL, stage.shininess);
+    return (vec3f(1.1) * key + vec3f(0.07, 0.09, 0.14) * fill) * surface.openness;
+}
+
+fn satin(surface: Surface, albedo: vec3f) -> vec4f {
+    return vec4f(diffuse(surface, albedo) + highlights(surface), 1.0);
+}
+
+// A rectangular lamp seen along `ray`, of this half size and edge softness in tangent units.
+fn softbox(ray: vec3f, toward: vec3f, size: vec2f, softness: f32) -> f32 {
+    let right: vec3f = normalize(cross(vec3f(0.0, 1.0, 0.0), toward));
+    let along: f32 = dot(ray, toward);
+    let at: vec2f = vec2f(dot(ray, right), dot(ray, cross(toward, right))) / max(along, 0.02);
+    let outside: f32 = length(max(abs(at) - 0.7 * size, vec2f(0.0))) - 0.3 * min(size.x, size.y);
+    return (1.0 - smoothstep(-softness, softness, outside)) * smoothstep(0.0, 0.1, along);
+}
+
+// The lamps in a polished surface. Shininess sharpens them.
+fn lamps(surface: Surface) -> vec3f {
+    let ray: vec3f = mirrored(surface);
+    let softness: f32 = 0.02 + 2.0 / (stage.shininess + 3.0);
+    return vec3f(1.0, 0.97, 0.92) * softbox(ray, KEY, vec2f(0.45, 0.3), softness) * (0.5 + 0.7 * ray.y)
+        + vec3f(0.3, 0.37, 0.5) * softbox(ray, FILL, vec2f(0.09, 0.65), softness)
+        + vec3f(0.7, 0.75, 0.85) * softbox(ray, BACK, vec2f(0.25, 0.9), 2.0 * softness);
+}
+
+// Leaves light under the knee as it is, and eases the rest toward white.
+fn roll_off(light: vec3f) -> vec3f {
+    const KNEE: f32 = 0.7;
+    let positive: vec3f = max(light, vec3f(0.0));
+    let top: f32 = max(peak(positive), KNEE);
+    let eased: f32 = 1.0 - (1.0 - KNEE) * exp((KNEE - top) / (1.0 - KNEE));
+    let excess: f32 = top - eased;
+    return mix(positive * eased / top, vec3f(eased), excess * excess / (excess * excess + 6.0));
+}

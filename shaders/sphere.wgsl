@@ -1,0 +1,67 @@
+// Draws the sphere with one skin, which supplies `fn skin(surface: Surface) -> vec4f`: linear
+// light, which may exceed 1, and straight alpha. The body's poles lie on its z axis.
+
+struct Varyings {
+    @builtin(position) @invariant pixel: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    // Longitude and latitude, 0 … 1.
+    @location(2) grid: vec2f,
+}
+
+fn rotation() -> mat3x3f {
+    let matrix: mat4x4f = stage.world_from_body;
+    return mat3x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz);
+}
+
+@vertex
+fn place(
+    @builtin(vertex_index) slot: u32,
+    @location(0) x: f32,
+    @location(1) y: f32,
+    @location(2) z: f32,
+    @location(3) normal_x: f32,
+    @location(4) normal_y: f32,
+    @location(5) normal_z: f32,
+) -> Varyings {
+    let position: vec3f = rotation() * vec3f(x, y, z);
+    let cell: vec2f = vec2f(f32(slot % stage.grid.x) - 1.0, f32(slot / stage.grid.x));
+    return Varyings(
+        stage.clip_from_world * vec4f(position * stage.scale, 1.0),
+        position,
+        rotation() * vec3f(normal_x, normal_y, normal_z),
+        cell / f32(stage.grid.y),
+    );
+}
+
+// How much of a pixel the net's lines cover. Their width follows the frame, not the pixel.
+fn net(grid: vec2f) -> f32 {
+    let cell: vec2f = grid * vec2f(72.0, 44.0);
+    let per_pixel: vec2f = max(fwidth(cell), vec2f(1e-5));
+    let distance: vec2f = abs(fract(cell + 0.5) - 0.5) / per_pixel;
+    let half_width: f32 = shorter_side() * stage.scale / 1100.0;
+    let line: vec2f = clamp(half_width + 0.5 - distance, vec2f(0.0), vec2f(2.0 * half_width));
+    return min(1.0, max(line.x, line.y));
+}
+
+@fragment
+fn shade(in: Varyings) -> @location(0) vec4f {
+    let radius: f32 = length(in.position);
+    var surface: Surface;
+    surface.round = in.position / radius;
+    surface.direction = surface.round * rotation();
+    surface.normal = normalize(in.normal);
+    surface.view = normalize(vec3f(0.0, 0.0, stage.eye_distance) - in.position * stage.scale);
+    surface.facing = clamp(dot(surface.normal, surface.view), 0.0, 1.0);
+    surface.height = radius - 1.0;
+    surface.openness = 0.3 + 0.7 * smoothstep(-0.24, 0.07, surface.height);
+    surface.pole = rotation()[2];
+    surface.on_frame = (in.pixel.xy - 0.5 * stage.layer_size) / shorter_side();
+
+    var color: vec4f = skin(surface);
+    let line: f32 = net(in.grid);
+    let wired: vec4f = vec4f(color.rgb * mix(0.5, 1.7, line), mix(0.14 * color.a, 1.0, line));
+    color = mix(color, wired, stage.wireframe);
+    let alpha: f32 = clamp(color.a, 0.0, 1.0) * stage.opacity;
+    return vec4f((srgb_from_linear(roll_off(color.rgb)) + dither(in.pixel.xy)) * alpha, alpha);
+}

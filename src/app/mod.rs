@@ -1,0 +1,38 @@
+//! The `orbvox` program: the standalone window and the command line.
+
+mod arguments;
+mod capture;
+mod commands;
+mod input;
+mod playback;
+mod saved;
+mod window;
+
+use arguments::{Arguments, Command};
+use clap::Parser;
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => window::run(arguments.window),
+        Some(Command::Analyse(options)) => commands::analyse(options),
+        Some(Command::Render(options)) => commands::render(options),
+        Some(Command::List { what }) => commands::list(what),
+    };
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever read our output has seen enough.
+        Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    let bare = error.chain().next().and_then(|cause| cause.downcast_ref::<std::io::Error>());
+    bare.is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
+}

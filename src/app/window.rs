@@ -1,0 +1,118 @@
+//! The standalone: the editor in a window of its own.
+
+use super::arguments::WindowOptions;
+use super::input::Input;
+use super::saved::{self, Saved};
+use crate::editor::{Editor, Extras, Graphics, Host, MIN_SIZE};
+use crate::scene::Instance;
+use crate::settings::Param;
+use crate::tap::Hub;
+use anyhow::{Result, anyhow};
+use egui::{Ui, ViewportBuilder, ViewportCommand};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+const SAVE_EVERY: Duration = Duration::from_secs(2);
+const COMPLAINT_SHOWN_FOR: Duration = Duration::from_secs(12);
+const WITHOUT_A_WINDOW: &str =
+    "To make a picture without one, run `orbvox render --demo --at 1 -o still.png`";
+
+pub fn run(options: WindowOptions) -> Result<()> {
+    let overrides = options.look.values()?;
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
+        anyhow::bail!("there is no display. {WITHOUT_A_WINDOW}");
+    }
+    let path = saved::path()?;
+    let (saved, complaint) = match Saved::load(&path) {
+        Ok(saved) => (saved, None),
+        Err(error) => (Saved::default(), Some(complain(&error))),
+    };
+    let instance = Arc::<Instance>::default();
+    for (param, value) in saved.settings.iter().chain(overrides) {
+        instance.hub.values.set(param, value);
+    }
+
+    let mut native = eframe::NativeOptions {
+        viewport: ViewportBuilder::default()
+            .with_app_id("orbvox")
+            .with_inner_size(saved.window_size)
+            .with_min_inner_size(MIN_SIZE),
+        ..Default::default()
+    };
+    native.wgpu_options.surface = egui_wgpu::SurfaceConfig::LOW_LATENCY;
+    let create = |context: &eframe::CreationContext| {
+        let (egui, graphics) = (&context.egui_ctx, Graphics::default());
+        graphics.set_format(context.wgpu_render_state.as_ref().ok_or("no graphics")?.target_format);
+        let closer = egui.clone();
+        ctrlc::set_handler(move || closer.send_viewport_cmd(ViewportCommand::Close))?;
+        let host = Box::new(instance.hub.clone());
+        Ok(Box::new(Standalone {
+            editor: Editor::new(egui, instance.clone(), host, graphics),
+            input: Input::start(instance.hub.clone(), saved.input.clone(), options.demo),
+            window_size: saved.window_size,
+            last_save: Instant::now(),
+            instance,
+            path,
+            saved,
+            complaint,
+        }) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("Orbvox", native, Box::new(create)).map_err(|error| {
+        anyhow!("cannot open a window on the display: {error}. {WITHOUT_A_WINDOW}")
+    })
+}
+
+fn complain(error: &anyhow::Error) -> (String, Instant) {
+    eprintln!("{error:#}");
+    (format!("{error:#}"), Instant::now())
+}
+
+impl Host for Arc<Hub> {
+    fn set(&self, param: Param, value: f32) {
+        self.values.set(param, value);
+    }
+}
+
+struct Standalone {
+    instance: Arc<Instance>,
+    editor: Editor,
+    input: Input,
+    window_size: egui::Vec2,
+    path: PathBuf,
+    saved: Saved,
+    last_save: Instant,
+    complaint: Option<(String, Instant)>,
+}
+
+impl Standalone {
+    fn save_changes(&mut self) {
+        let settings = self.instance.hub.values.settings();
+        let now = Saved { settings, input: self.input.choice(), window_size: self.window_size };
+        if now != self.saved {
+            if let Err(error) = now.save(&self.path) {
+                self.complaint = Some(complain(&error));
+            }
+            self.saved = now;
+        }
+        self.last_save = Instant::now();
+    }
+}
+
+impl eframe::App for Standalone {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.window_size = ui.content_rect().size().round();
+        self.complaint.take_if(|(_, since)| since.elapsed() > COMPLAINT_SHOWN_FOR);
+        let notice = self.complaint.clone().map(|(text, _)| text).or_else(|| self.input.notice());
+        let input_picker = &mut |ui: &mut Ui| self.input.picker(ui);
+        self.editor.show(ui, Extras { notice, input_picker: Some(input_picker) });
+        if self.last_save.elapsed() > SAVE_EVERY {
+            self.save_changes();
+        }
+    }
+
+    fn on_exit(&mut self) {
+        self.save_changes();
+    }
+}

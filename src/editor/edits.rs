@@ -1,0 +1,92 @@
+//! Turns what the controls do into host gestures.
+//!
+//! A control only calls `set`. Its gesture opens then, and closes once the mouse is up and the
+//! control is still, so no control can leave one open.
+
+use crate::settings::{Param, Settings};
+use egui::Ui;
+
+/// Long enough to join the clicks of a wheel, and for a host to send the value back.
+const LINGER_SECONDS: f64 = 0.2;
+
+/// Whoever owns the parameters.
+pub trait Host: Send {
+    fn begin_gesture(&self, _param: Param) {}
+    fn set(&self, param: Param, value: f32);
+    fn end_gesture(&self, _param: Param) {}
+}
+
+#[derive(Clone, Copy)]
+struct Change {
+    param: Param,
+    after: f32,
+}
+
+pub struct Edits {
+    host: Box<dyn Host>,
+    settings: Settings,
+    open: Vec<Change>,
+    now: f64,
+    last_set: f64,
+}
+
+impl Edits {
+    pub fn new(host: Box<dyn Host>) -> Self {
+        Self { host, settings: Settings::default(), open: Vec::new(), now: 0.0, last_set: 0.0 }
+    }
+
+    pub fn begin_frame(&mut self, ui: &Ui, from_host: Settings) {
+        let (now, pressed, down) =
+            ui.input(|input| (input.time, input.pointer.any_pressed(), input.pointer.any_down()));
+        self.now = now;
+        // A host applies an edit a little later. Until then the control shows its own value.
+        self.settings = from_host.with(self.open.iter().map(|change| (change.param, change.after)));
+        if pressed || !down && now - self.last_set > LINGER_SECONDS {
+            self.close();
+        }
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn get(&self, param: Param) -> f32 {
+        self.settings[param]
+    }
+
+    /// Opens the gesture, which is how a host in touch mode knows that a control is held.
+    pub fn hold(&mut self, param: Param) -> usize {
+        self.open.iter().position(|change| change.param == param).unwrap_or_else(|| {
+            self.host.begin_gesture(param);
+            self.open.push(Change { param, after: self.settings[param] });
+            self.open.len() - 1
+        })
+    }
+
+    pub fn set(&mut self, param: Param, value: f32) {
+        let value = param.spec().sanitise(value);
+        if value != self.settings[param] {
+            let index = self.hold(param);
+            self.open[index].after = value;
+            self.settings.set(param, value);
+            self.host.set(param, value);
+            self.last_set = self.now;
+        }
+    }
+
+    pub fn set_all(&mut self, values: impl IntoIterator<Item = (Param, f32)>) {
+        values.into_iter().for_each(|(param, value)| self.set(param, value));
+    }
+
+    fn close(&mut self) {
+        for change in self.open.drain(..) {
+            self.host.end_gesture(change.param);
+        }
+    }
+}
+
+impl Drop for Edits {
+    fn drop(&mut self) {
+        self.close();
+    }
+}

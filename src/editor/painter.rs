@@ -1,0 +1,107 @@
+//! Draws the scene inside egui's frame, on egui's device.
+
+use crate::render::{Alpha, Canvas, Renderer};
+use crate::scene::Instance;
+use egui::{PaintCallbackInfo, Rect, Ui};
+use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
+use glam::{UVec2, Vec2};
+use std::sync::{Arc, OnceLock};
+use wgpu::{CommandBuffer, CommandEncoder, Device, Queue, RenderPass, TextureFormat};
+
+/// What the editor knows about its window's graphics.
+#[derive(Clone, Default)]
+pub struct Graphics {
+    format: Arc<OnceLock<TextureFormat>>,
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Graphics {
+    /// Nothing is drawn until the window's format is known.
+    pub fn set_format(&self, format: TextureFormat) {
+        _ = self.format.set(format);
+    }
+
+    pub(super) fn failure(&self) -> Option<&str> {
+        self.failure.get().map(String::as_str)
+    }
+
+    pub(super) fn paint_scene(&self, ui: &Ui, rect: Rect, instance: &Arc<Instance>) {
+        if self.failure().is_none() {
+            let callback = LivePicture { graphics: self.clone(), instance: instance.clone(), rect };
+            ui.painter().add(Callback::new_paint_callback(rect, callback));
+        }
+    }
+
+    fn fail(&self, cause: &str) {
+        if self.failure.set(format!("Drawing failed; reopen this window. {cause}")).is_ok() {
+            tracing::error!("Orbvox cannot draw: {cause}");
+        }
+    }
+
+    fn painter<'a>(
+        &self,
+        device: &Device,
+        queue: &Queue,
+        resources: &'a mut CallbackResources,
+    ) -> Option<&'a mut Painter> {
+        let format = *self.format.get()?;
+        Some(resources.entry().or_insert_with(|| {
+            // By default wgpu panics, inside the host.
+            let graphics = self.clone();
+            device.on_uncaptured_error(Arc::new(move |error| graphics.fail(&format!("{error}"))));
+            Painter::new(Renderer::new(device, queue, format, Alpha::Premultiplied))
+        }))
+    }
+}
+
+struct Painter {
+    picture: Canvas,
+}
+
+impl Painter {
+    fn new(renderer: Renderer) -> Self {
+        Self { picture: Canvas::new(Arc::new(renderer)) }
+    }
+}
+
+/// The rectangle's corner and size, in whole pixels.
+fn in_pixels(rect: Rect, screen: &ScreenDescriptor) -> (Vec2, UVec2) {
+    let [min, max] =
+        [rect.min, rect.max].map(|at| (Vec2::new(at.x, at.y) * screen.pixels_per_point).round());
+    (min, (max - min).as_uvec2())
+}
+
+struct LivePicture {
+    graphics: Graphics,
+    instance: Arc<Instance>,
+    rect: Rect,
+}
+
+impl CallbackTrait for LivePicture {
+    fn prepare(
+        &self,
+        device: &Device,
+        queue: &Queue,
+        screen: &ScreenDescriptor,
+        encoder: &mut CommandEncoder,
+        resources: &mut CallbackResources,
+    ) -> Vec<CommandBuffer> {
+        if let Some(painter) = self.graphics.painter(device, queue, resources) {
+            let (origin, size) = in_pixels(self.rect, screen);
+            painter.picture.prepare(encoder, &self.instance.live().frame(), size);
+            painter.picture.move_to(origin);
+        }
+        Vec::new()
+    }
+
+    fn paint(
+        &self,
+        _: PaintCallbackInfo,
+        pass: &mut RenderPass<'static>,
+        resources: &CallbackResources,
+    ) {
+        if let Some(painter) = resources.get::<Painter>() {
+            painter.picture.paint(pass);
+        }
+    }
+}

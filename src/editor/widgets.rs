@@ -1,0 +1,117 @@
+//! Small controls that several parts of the editor share.
+
+use super::edits::Edits;
+use super::theme;
+use crate::settings::{Kind, Param};
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Align2, Color32, CursorIcon, Key, Margin, Rect, RichText, Role, Sense, TextEdit, Ui, UiBuilder,
+    WidgetInfo, lerp, pos2, vec2,
+};
+
+/// `black_hole` as "Black hole".
+pub fn title(id: &str) -> String {
+    let (first, rest) = id.split_at(id.ceil_char_boundary(1));
+    first.to_uppercase() + &rest.replace('_', " ")
+}
+
+pub fn heading(ui: &mut Ui, text: &str) {
+    ui.add_space(7.0);
+    let text = RichText::new(text.to_uppercase()).font(theme::SMALL_FONT).extra_letter_spacing(1.4);
+    ui.label(text.color(theme::ACCENT));
+}
+
+/// Shows a value, and after a click a field to type another. Returns the text once it is entered.
+pub(super) fn typed_value(ui: &mut Ui, rect: Rect, label: &str, shown: &str) -> Option<String> {
+    let id = ui.scope_id().with(label);
+    let field_id = id.with("field");
+    let Some(mut text) = ui.data(|data| data.get_temp::<String>(id)) else {
+        let response = ui.interact(rect, id, Sense::CLICK).on_hover_cursor(CursorIcon::Text);
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, label));
+        let anchor = rect.right_center();
+        ui.painter().text(anchor, Align2::RIGHT_CENTER, shown, theme::BODY_FONT, theme::TEXT);
+        if response.on_hover_text("Click to type a value").clicked() {
+            let mut state = TextEdit::load_state(ui, field_id).unwrap_or_default();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(shown.chars().count()));
+            state.cursor.set_char_range(Some(all));
+            state.store(ui, field_id);
+            ui.data_mut(|data| data.insert_temp(id, shown.to_owned()));
+            ui.memory_mut(|memory| memory.request_focus(field_id));
+        }
+        return None;
+    };
+    let field = TextEdit::singleline(&mut text).id(field_id).char_limit(24);
+    let field = field.align(Align2::RIGHT_CENTER).margin(Margin::symmetric(3, 1));
+    if ui.new_child(UiBuilder::new().max_rect(rect)).add(field).has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, text));
+        return None;
+    }
+    ui.data_mut(|data| data.remove::<String>(id));
+    (text != shown && !ui.input(|input| input.key_pressed(Key::Escape))).then_some(text)
+}
+
+/// A row of labels in one well. Returns the one that was clicked.
+pub(super) fn segments(
+    ui: &mut Ui,
+    width: f32,
+    labels: &[String],
+    selected: Option<usize>,
+    help: &str,
+) -> Option<usize> {
+    let (id, well) = ui.allocate_space(vec2(width, 26.0));
+    ui.painter().rect_filled(well, theme::RADIUS, theme::WELL);
+    let layout = |label: &String| {
+        ui.painter().layout_no_wrap(label.clone(), theme::BODY_FONT, Color32::PLACEHOLDER)
+    };
+    let texts: Vec<_> = labels.iter().map(layout).collect();
+    let padding =
+        (width - texts.iter().map(|text| text.size().x).sum::<f32>()) / texts.len() as f32;
+    let (mut left, mut clicked) = (well.left(), None);
+    for (index, text) in texts.into_iter().enumerate() {
+        let rect = Rect::from_x_y_ranges(left..=left + text.size().x + padding, well.y_range());
+        left = rect.right();
+        let is_selected = selected == Some(index);
+        let response = ui.interact(rect, id.with(index), Sense::CLICK).on_hover_text(help);
+        response.widget_info(|| {
+            WidgetInfo::selected(Role::RadioButton, true, is_selected, &labels[index])
+        });
+        if is_selected {
+            ui.painter().rect_filled(rect.shrink(2.0), 5, theme::SELECTED);
+        }
+        let color = if is_selected || response.hovered() { Color32::WHITE } else { theme::DIM };
+        ui.painter().galley(rect.center() - text.size() / 2.0, text, color);
+        clicked = clicked.or(response.clicked().then_some(index));
+    }
+    clicked
+}
+
+pub(super) fn choice(ui: &mut Ui, edits: &mut Edits, param: Param) {
+    let spec = param.spec();
+    let Kind::Choice(ids) = spec.kind else { return };
+    let labels: Vec<_> = ids.iter().map(|id| title(id)).collect();
+    let selected = Some(edits.get(param) as usize);
+    if let Some(index) = segments(ui, ui.available_width(), &labels, selected, spec.help) {
+        edits.set(param, index as f32);
+    }
+}
+
+pub(super) fn switch(ui: &mut Ui, edits: &mut Edits, param: Param) {
+    let (spec, is_on) = (param.spec(), edits.settings().is_on(param));
+    if labelled_switch(ui, spec.name, spec.help, is_on) {
+        edits.set(param, f32::from(!is_on));
+    }
+}
+
+/// Returns true when clicked.
+pub fn labelled_switch(ui: &mut Ui, label: &str, help: &str, is_on: bool) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, label));
+    let on = ui.animate_bool(response.id, is_on);
+    let pill = Align2::RIGHT_CENTER.align_size_within_rect(vec2(32.0, 17.0), rect);
+    let knob = pos2(lerp(pill.x_range().shrink(8.5), on), pill.center().y);
+    let painter = ui.painter();
+    painter.text(rect.left_center(), Align2::LEFT_CENTER, label, theme::BODY_FONT, theme::DIM);
+    painter.rect_filled(pill, 9, theme::LINE.lerp_to_gamma(theme::ACCENT, on));
+    painter.circle_filled(knob, 6.0, theme::TEXT);
+    response.on_hover_text(help).clicked()
+}

@@ -1,0 +1,21 @@
+//! Orbvox gives a voice a body. Each module imports only from those declared above it.
+
+pub mod settings;
+
+pub mod tap;
+
+pub mod analysis;
+
+pub mod body;
+
+pub mod scene;
+
+pub mod render;
+
+pub mod export;
+
+pub mod editor;
+
+mod plugin;
+
+pub mod app;

@@ -1,0 +1,97 @@
+//! The CLAP and VST3 plugin. The audio passes through untouched.
+
+mod params;
+mod state;
+mod view;
+mod window;
+
+use crate::scene::Instance;
+use crate::tap::{Block, Tap};
+use nice_plug::prelude::*;
+use params::HostParams;
+use std::sync::Arc;
+use window::PluginEditor;
+
+pub struct Orbvox {
+    instance: Arc<Instance>,
+    params: Arc<HostParams>,
+    tap: Tap,
+}
+
+impl Default for Orbvox {
+    fn default() -> Self {
+        let instance = Arc::<Instance>::default();
+        Self {
+            params: Arc::new(HostParams::new(&instance.hub)),
+            tap: instance.hub.new_tap(),
+            instance,
+        }
+    }
+}
+
+const fn layout(channels: u32) -> AudioIOLayout {
+    AudioIOLayout {
+        main_input_channels: NonZeroU32::new(channels),
+        main_output_channels: NonZeroU32::new(channels),
+        ..AudioIOLayout::const_default()
+    }
+}
+
+impl Plugin for Orbvox {
+    const NAME: &'static str = "Orbvox";
+    const VENDOR: &'static str = "Orbvox";
+    const URL: &'static str = "";
+    const EMAIL: &'static str = "";
+    const VERSION: &'static str = env!("CARGO_PKG_VERSION");
+    const AUDIO_IO_LAYOUTS: &'static [AudioIOLayout] = &[layout(2), layout(1)];
+    const SAMPLE_ACCURATE_AUTOMATION: bool = true;
+
+    type Editor = PluginEditor;
+    type SysExMessage = ();
+    type BackgroundTask = ();
+
+    fn params(&self) -> Arc<dyn Params> {
+        self.params.clone()
+    }
+
+    fn editor(&mut self, _: AsyncExecutor<Self>) -> Option<PluginEditor> {
+        Some(PluginEditor::new(self.instance.clone(), self.params.clone()))
+    }
+
+    fn filter_state(state: &mut PluginState) {
+        state::sanitise(state);
+    }
+
+    fn process(
+        &mut self,
+        buffer: &mut Buffer,
+        _: &mut AuxiliaryBuffers,
+        context: &mut impl ProcessContext<Self>,
+    ) -> ProcessStatus {
+        let (channels, transport) = (buffer.as_slice_immutable(), context.transport());
+        if let (Some(left), Some(right)) = (channels.first(), channels.last()) {
+            let position = transport.playing.then(|| transport.pos_samples()).flatten();
+            self.tap.write(Block { left, right, sample_rate: transport.sample_rate, position });
+        }
+        // Otherwise a host may stop calling in silence, and automation would stop with it.
+        ProcessStatus::KeepAlive
+    }
+}
+
+impl ClapPlugin for Orbvox {
+    const CLAP_ID: &'static str = "org.orbvox.orbvox";
+    const CLAP_DESCRIPTION: Option<&'static str> = Some(env!("CARGO_PKG_DESCRIPTION"));
+    const CLAP_MANUAL_URL: Option<&'static str> = None;
+    const CLAP_SUPPORT_URL: Option<&'static str> = None;
+    const CLAP_FEATURES: &'static [ClapFeature] =
+        &[ClapFeature::AudioEffect, ClapFeature::Analyzer, ClapFeature::Mono, ClapFeature::Stereo];
+}
+
+impl Vst3Plugin for Orbvox {
+    const VST3_CLASS_ID: [u8; 16] = *b"OrbvoxVoiceBody1";
+    const VST3_SUBCATEGORIES: &'static [Vst3SubCategory] =
+        &[Vst3SubCategory::Fx, Vst3SubCategory::Analyzer];
+}
+
+nice_export_clap!(Orbvox);
+nice_export_vst3!(Orbvox);

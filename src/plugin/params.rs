@@ -1,0 +1,109 @@
+//! The parameter table as the framework sees it. Every change lands in the instance's hub.
+
+use super::state::Extras;
+use crate::settings::{Kind, Lane, Param};
+use crate::tap::{Hub, lock};
+use nice_plug::params::Param as _;
+use nice_plug::prelude::{FloatParam, FloatRange, IntParam, IntRange, ParamPtr, Params};
+use std::collections::BTreeMap;
+use std::sync::{Arc, LazyLock, Mutex};
+
+/// Static, because the framework reverses a range by reference.
+static RISING_RANGES: LazyLock<[FloatRange; Param::COUNT]> = LazyLock::new(|| {
+    Param::ALL.map(|param| match param.spec().lane {
+        Lane { min, max, skew: 1.0, .. } => FloatRange::Linear { min, max },
+        Lane { min, max, skew, .. } => FloatRange::Skewed { min, max, factor: skew },
+    })
+});
+
+pub enum HostParam {
+    Number(FloatParam),
+    Choice(IntParam),
+}
+
+pub struct HostParams {
+    params: Box<[HostParam]>,
+    pub extras: Mutex<Extras>,
+}
+
+impl HostParams {
+    pub fn new(hub: &Arc<Hub>) -> Self {
+        let params = Param::ALL.into_iter().map(|param| HostParam::new(param, hub.clone()));
+        Self { params: params.collect(), extras: Mutex::default() }
+    }
+
+    pub fn get(&self, param: Param) -> &HostParam {
+        &self.params[param as usize]
+    }
+}
+
+impl HostParam {
+    fn new(param: Param, hub: Arc<Hub>) -> Self {
+        let spec = param.spec();
+        let read = |text: &str| spec.read(text).map(|value| spec.sanitise(value));
+        if let Kind::Choice(_) = spec.kind {
+            let range = IntRange::Linear { min: 0, max: spec.lane.max as i32 };
+            return Self::Choice(
+                IntParam::new(spec.name, spec.default as i32, range)
+                    .with_value_to_string(Arc::new(|index| spec.format(index as f32)))
+                    .with_string_to_value(Arc::new(move |text| Some(read(text)? as i32)))
+                    .with_callback(Arc::new(move |index| hub.values.set(param, index as f32))),
+            );
+        }
+        let rising = &RISING_RANGES[param as usize];
+        let range = if spec.lane.reversed { FloatRange::Reversed(rising) } else { *rising };
+        let number = FloatParam::new(spec.name, spec.default, range)
+            .with_value_to_string(Arc::new(|value| spec.format(value)))
+            .with_string_to_value(Arc::new(read))
+            .with_callback(Arc::new(move |value| hub.values.set(param, value)));
+        // A whole number stays a float here: some hosts would list its million steps.
+        Self::Number(match spec.is_automatable() {
+            true => number,
+            false => number.with_step_size(1.0).non_automatable(),
+        })
+    }
+
+    pub fn pointer(&self) -> ParamPtr {
+        match self {
+            Self::Number(param) => param.as_ptr(),
+            Self::Choice(param) => param.as_ptr(),
+        }
+    }
+}
+
+// SAFETY: the pointers lead into a box that never changes and lives as long as `self`.
+unsafe impl Params for HostParams {
+    fn param_map(&self) -> Vec<(String, ParamPtr, String)> {
+        let entry = |param: Param| {
+            (param.spec().id.to_owned(), self.get(param).pointer(), param.spec().group.name())
+        };
+        Param::ALL.map(entry).into()
+    }
+
+    fn serialize_fields(&self) -> BTreeMap<String, String> {
+        lock(&self.extras).to_fields()
+    }
+
+    fn deserialize_fields(&self, fields: &BTreeMap<String, String>) {
+        *lock(&self.extras) = Extras::from_fields(fields);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_host_and_the_editor_agree_on_every_lane() {
+        let params = HostParams::new(&Arc::default());
+        for (param, fraction) in
+            Param::ALL.into_iter().flat_map(|p| [0.0, 0.3, 1.0].map(|f| (p, f)))
+        {
+            let in_host = match params.get(param) {
+                HostParam::Number(number) => number.preview_plain(fraction),
+                HostParam::Choice(choice) => choice.preview_plain(fraction) as f32,
+            };
+            assert!((in_host - param.spec().value_at(fraction)).abs() < 1e-4, "{param:?}");
+        }
+    }
+}

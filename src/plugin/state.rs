@@ -1,0 +1,52 @@
+//! What a DAW project stores: the parameters' plain values, and the fields of `Extras`.
+
+use crate::editor::{DEFAULT_SIZE, MAX_SIZE, MIN_SIZE};
+use crate::settings::{Kind, Param};
+use egui::Vec2;
+use nice_plug::plugin::{ParamValue, PluginState};
+use std::collections::BTreeMap;
+
+const FORMAT_VERSION: u32 = 1;
+
+pub struct Extras {
+    /// In logical points.
+    pub window_size: Vec2,
+}
+
+impl Default for Extras {
+    fn default() -> Self {
+        Self { window_size: DEFAULT_SIZE }
+    }
+}
+
+impl Extras {
+    pub fn to_fields(&self) -> BTreeMap<String, String> {
+        let Vec2 { x, y } = self.window_size.round();
+        let fields = [("format", FORMAT_VERSION as f32), ("width", x), ("height", y)];
+        fields.into_iter().map(|(key, value)| (key.to_owned(), value.to_string())).collect()
+    }
+
+    pub fn from_fields(fields: &BTreeMap<String, String>) -> Self {
+        let number = |key| fields.get(key)?.parse().ok().filter(|value: &f32| value.is_finite());
+        let size = number("width").zip(number("height")).map_or(DEFAULT_SIZE, Vec2::from);
+        Self { window_size: size.clamp(MIN_SIZE, MAX_SIZE) }
+    }
+}
+
+/// Leaves exactly our parameters, each of the right type and within its range. The framework checks
+/// nothing. A missing value takes its default, so that a load never depends on what came before.
+pub fn sanitise(state: &mut PluginState) {
+    let sanitised = Param::ALL.map(Param::spec).map(|spec| {
+        let value = spec.sanitise(match state.params.get(spec.id) {
+            Some(ParamValue::F32(value)) => *value,
+            Some(ParamValue::I32(value)) => *value as f32,
+            _ => spec.default,
+        });
+        let value = match spec.kind {
+            Kind::Choice(_) => ParamValue::I32(value as i32),
+            _ => ParamValue::F32(value),
+        };
+        (spec.id.to_owned(), value)
+    });
+    state.params = sanitised.into();
+}

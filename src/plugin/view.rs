@@ -1,0 +1,104 @@
+//! The editor inside a host's window. One is made for each opening.
+
+use super::params::HostParams;
+use crate::editor::{Editor, Extras, Graphics, Host};
+use crate::scene::Instance;
+use crate::settings::Param;
+use crate::tap::lock;
+use egui::{CentralPanel, Ui, vec2};
+use nice_plug::context::gui::GuiContext;
+use nice_plug_egui::baseview::{HandlerError, WindowSize};
+use nice_plug_egui::{Frame, KeyCapture, NiceEguiApp};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
+
+pub struct View {
+    pub instance: Arc<Instance>,
+    pub params: Arc<HostParams>,
+    pub graphics: Graphics,
+    pub editor: Option<Editor>,
+}
+
+impl NiceEguiApp for View {
+    fn build(
+        &mut self,
+        egui: egui::Context,
+        gui: GuiContext,
+        _: &mut Frame,
+    ) -> Result<(), HandlerError> {
+        let host = Box::new(Automation { gui, params: self.params.clone() });
+        self.editor = Some(Editor::new(&egui, self.instance.clone(), host, self.graphics.clone()));
+        Ok(())
+    }
+
+    fn ui(&mut self, ui: &mut Ui, frame: &mut Frame) {
+        show_or_apologise(ui, &mut self.editor, |editor, ui| editor.show(ui, Extras::default()));
+        let is_typing = ui.text_edit_focused();
+        frame.set_key_capture(if is_typing {
+            KeyCapture::CaptureAll
+        } else {
+            KeyCapture::IgnoreAll
+        });
+        if !is_typing {
+            // A focused button would take the host's space bar as a click.
+            ui.memory_mut(|memory| memory.stop_text_input());
+        }
+    }
+
+    fn resized(&mut self, size: WindowSize) {
+        lock(&self.params.extras).window_size =
+            vec2(size.logical.width as f32, size.logical.height as f32);
+    }
+}
+
+/// A panic ends the editor, and nothing else.
+fn show_or_apologise<T>(ui: &mut Ui, editor: &mut Option<T>, show: impl FnOnce(&mut T, &mut Ui)) {
+    match editor {
+        Some(live) => {
+            if catch_unwind(AssertUnwindSafe(|| show(live, ui))).is_err() {
+                *editor = None;
+                ui.request_repaint();
+            }
+        }
+        None => {
+            let apology =
+                "The editor failed. Your sound is unaffected. Close and reopen this window.";
+            CentralPanel::default_margins().show(ui, |ui| ui.label(apology));
+        }
+    }
+}
+
+struct Automation {
+    gui: GuiContext,
+    params: Arc<HostParams>,
+}
+
+// SAFETY, for each call: the pointer is to one of this plugin's parameters, which `params` keeps alive.
+impl Host for Automation {
+    fn begin_gesture(&self, param: Param) {
+        unsafe { self.gui.raw_begin_set_parameter(self.params.get(param).pointer()) }
+    }
+
+    fn set(&self, param: Param, value: f32) {
+        let fraction = param.spec().fraction_of(value);
+        unsafe { self.gui.raw_set_parameter_normalized(self.params.get(param).pointer(), fraction) }
+    }
+
+    fn end_gesture(&self, param: Param) {
+        unsafe { self.gui.raw_end_set_parameter(self.params.get(param).pointer()) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui_kittest::{Harness, kittest::Queryable};
+
+    #[test]
+    fn a_panic_in_the_editor_leaves_a_message() {
+        let mut editor = Some(());
+        let mut harness =
+            Harness::new_ui(move |ui| super::show_or_apologise(ui, &mut editor, |_, _| panic!()));
+        harness.run();
+        assert!(harness.query_by_label_contains("The editor failed").is_some());
+    }
+}

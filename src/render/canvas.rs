@@ -1,0 +1,263 @@
+//! One picture's textures and buffers, and the passes that fill them.
+
+use super::pipelines::{BLOOM_FORMAT, DEPTH_FORMAT, LAYER_FORMAT, Renderer, SAMPLES};
+use super::stage::Stage;
+use crate::body::Mesh;
+use crate::scene::{Frame, camera};
+use glam::{UVec2, Vec2};
+use std::sync::Arc;
+use wgpu::util::DeviceExt;
+use wgpu::*;
+
+/// Texels along the frame's shorter side, at each level of the bloom.
+const BLOOM_LEVELS: [u32; 4] = [128, 64, 32, 16];
+/// The share that each wider level takes of the one before.
+const BLOOM_SPREAD: f64 = 0.72;
+
+pub struct Canvas {
+    renderer: Arc<Renderer>,
+    stage: Buffer,
+    stage_group: BindGroup,
+    targets: Option<Targets>,
+    geometry: Option<Geometry>,
+}
+
+struct Targets {
+    frame_size: UVec2,
+    layer_size: UVec2,
+    samples: TextureView,
+    depth: TextureView,
+    layer: Readable,
+    bloom: [Readable; BLOOM_LEVELS.len()],
+    halo: Readable,
+}
+
+struct Readable {
+    view: TextureView,
+    group: BindGroup,
+}
+
+struct Geometry {
+    segments: usize,
+    planes: Buffer,
+    indices: Buffer,
+}
+
+impl Canvas {
+    pub fn new(renderer: Arc<Renderer>) -> Self {
+        let stage = renderer.device.create_buffer(&BufferDescriptor {
+            label: Some("stage"),
+            size: size_of::<Stage>() as u64,
+            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let sampler = BindingResource::Sampler(&renderer.sampler);
+        let stage_group = renderer.device.create_bind_group(&BindGroupDescriptor {
+            label: Some("stage"),
+            layout: &renderer.stage_layout,
+            entries: &[
+                BindGroupEntry { binding: 0, resource: stage.as_entire_binding() },
+                BindGroupEntry { binding: 1, resource: sampler },
+            ],
+        });
+        Self { renderer, stage, stage_group, targets: None, geometry: None }
+    }
+
+    /// Records all but the composite. Submit the encoder before preparing this canvas again.
+    pub fn prepare(&mut self, encoder: &mut CommandEncoder, frame: &Frame, size: UVec2) {
+        let renderer = &*self.renderer;
+        let frame_size = size.max(UVec2::ONE);
+        // A body that fits the shorter side needs only the square in the middle.
+        let fits = frame.look.scale <= camera::FITTING_SCALE;
+        let layer_size = if fits { UVec2::splat(frame_size.min_element()) } else { frame_size };
+        self.targets.take_if(|old| (old.frame_size, old.layer_size) != (frame_size, layer_size));
+        self.geometry.take_if(|old| old.segments != frame.mesh.segments());
+        self.targets.get_or_insert_with(|| Targets::new(renderer, frame_size, layer_size));
+        self.geometry.get_or_insert_with(|| Geometry::new(&renderer.device, frame.mesh));
+        let (Some(targets), Some(geometry)) = (&self.targets, &self.geometry) else { return };
+
+        let stage = Stage::new(frame, frame_size, layer_size, renderer.alpha);
+        renderer.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&stage));
+        renderer.queue.write_buffer(&geometry.planes, 0, bytemuck::cast_slice(frame.mesh.planes()));
+        self.draw_body(encoder, targets, geometry, &frame.look.skins);
+        self.draw_halo(encoder, targets, frame.look.glow);
+    }
+
+    /// Says where in the pass's target `paint` puts the picture. `prepare` sets it to zero.
+    pub fn move_to(&self, origin: Vec2) {
+        self.renderer.queue.write_buffer(
+            &self.stage,
+            Stage::ORIGIN_OFFSET,
+            bytemuck::bytes_of(&origin),
+        );
+    }
+
+    /// Fills the pass's viewport.
+    pub fn paint(&self, pass: &mut RenderPass) {
+        let Some(targets) = &self.targets else { return };
+        pass.set_bind_group(2, &targets.halo.group, &[]);
+        self.cover(pass, &self.renderer.composite, &targets.layer);
+    }
+
+    fn cover(&self, pass: &mut RenderPass, pipeline: &RenderPipeline, source: &Readable) {
+        pass.set_pipeline(pipeline);
+        pass.set_bind_group(0, &self.stage_group, &[]);
+        pass.set_bind_group(1, &source.group, &[]);
+        pass.draw(0..3, 0..1);
+    }
+
+    fn draw_body(
+        &self,
+        encoder: &mut CommandEncoder,
+        targets: &Targets,
+        geometry: &Geometry,
+        skins: &[f32],
+    ) {
+        let mut pass = encoder.begin_render_pass(&RenderPassDescriptor {
+            label: Some("body"),
+            color_attachments: &[Some(RenderPassColorAttachment {
+                view: &targets.samples,
+                depth_slice: None,
+                resolve_target: Some(&targets.layer.view),
+                ops: Operations {
+                    load: LoadOp::Clear(Color::TRANSPARENT),
+                    store: StoreOp::Discard,
+                },
+            })],
+            depth_stencil_attachment: Some(RenderPassDepthStencilAttachment {
+                view: &targets.depth,
+                depth_ops: Some(Operations { load: LoadOp::Clear(1.0), store: StoreOp::Discard }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        });
+        pass.set_bind_group(0, &self.stage_group, &[]);
+        let plane_bytes = geometry.planes.size() / Mesh::PLANES as u64;
+        for plane in 0..Mesh::PLANES as u32 {
+            pass.set_vertex_buffer(plane, geometry.planes.slice(u64::from(plane) * plane_bytes..));
+        }
+        pass.set_index_buffer(geometry.indices.slice(..), IndexFormat::Uint32);
+        let mut drawn = 0.0;
+        // A share under one 8-bit step is not worth a draw.
+        for (index, &share) in skins.iter().enumerate().filter(|(_, share)| **share > 1.0 / 255.0) {
+            drawn += share;
+            pass.set_blend_constant(grey(f64::from(share / drawn)));
+            pass.set_pipeline(self.renderer.skin(index));
+            pass.draw_indexed(0..(geometry.indices.size() / 4) as u32, 0, 0..1);
+        }
+    }
+
+    fn draw_halo(&self, encoder: &mut CommandEncoder, targets: &Targets, glow: f32) {
+        let Renderer { gather, blur, finish, .. } = &*self.renderer;
+        let clear = LoadOp::Clear(Color::TRANSPARENT);
+        if glow == 0.0 {
+            begin_pass(encoder, &targets.halo.view, clear);
+            return;
+        }
+        let mut filter = |pipeline, source, target: &Readable, share: f64| {
+            let load = if share < 1.0 { LoadOp::Load } else { clear };
+            let mut pass = begin_pass(encoder, &target.view, load);
+            pass.set_blend_constant(grey(share));
+            self.cover(&mut pass, pipeline, source);
+        };
+        filter(gather, &targets.layer, &targets.bloom[0], 1.0);
+        for [finer, coarser] in targets.bloom.array_windows() {
+            filter(blur, finer, coarser, 1.0);
+        }
+        for [finer, coarser] in targets.bloom.array_windows().rev() {
+            filter(blur, coarser, finer, BLOOM_SPREAD);
+        }
+        filter(finish, &targets.bloom[0], &targets.halo, 1.0);
+    }
+}
+
+fn grey(value: f64) -> Color {
+    Color { r: value, g: value, b: value, a: value }
+}
+
+pub fn begin_pass<'a>(
+    encoder: &'a mut CommandEncoder,
+    view: &TextureView,
+    load: LoadOp<Color>,
+) -> RenderPass<'a> {
+    let ops = Operations { load, store: StoreOp::Store };
+    let target = RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops };
+    encoder.begin_render_pass(&RenderPassDescriptor {
+        label: Some("screen"),
+        color_attachments: &[Some(target)],
+        ..Default::default()
+    })
+}
+
+pub fn render_target(
+    device: &Device,
+    label: &str,
+    size: UVec2,
+    format: TextureFormat,
+    sample_count: u32,
+    usage: TextureUsages,
+) -> TextureView {
+    let texture = device.create_texture(&TextureDescriptor {
+        label: Some(label),
+        size: Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count,
+        dimension: TextureDimension::D2,
+        format,
+        usage: usage | TextureUsages::RENDER_ATTACHMENT,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
+}
+
+impl Targets {
+    fn new(renderer: &Renderer, frame_size: UVec2, layer_size: UVec2) -> Self {
+        let device = &renderer.device;
+        let readable = |label, size, format| {
+            let view =
+                render_target(device, label, size, format, 1, TextureUsages::TEXTURE_BINDING);
+            let group = device.create_bind_group(&BindGroupDescriptor {
+                label: Some(label),
+                layout: &renderer.texture_layout,
+                entries: &[BindGroupEntry {
+                    binding: 0,
+                    resource: BindingResource::TextureView(&view),
+                }],
+            });
+            Readable { view, group }
+        };
+        let multisampled = |label, format| {
+            render_target(device, label, layer_size, format, SAMPLES, TextureUsages::empty())
+        };
+        let shape = (frame_size.as_vec2() / frame_size.min_element() as f32).min(Vec2::splat(8.0));
+        let bloom = |texels| readable("bloom", (shape * texels as f32).as_uvec2(), BLOOM_FORMAT);
+        Self {
+            frame_size,
+            layer_size,
+            samples: multisampled("layer samples", LAYER_FORMAT),
+            depth: multisampled("layer depth", DEPTH_FORMAT),
+            layer: readable("layer", layer_size, LAYER_FORMAT),
+            bloom: BLOOM_LEVELS.map(bloom),
+            halo: bloom(BLOOM_LEVELS[0]),
+        }
+    }
+}
+
+impl Geometry {
+    fn new(device: &Device, mesh: &Mesh) -> Self {
+        let buffer = |label, contents: &[u8], usage| {
+            let label = Some(label);
+            device.create_buffer_init(&util::BufferInitDescriptor { label, contents, usage })
+        };
+        let planes_usage = BufferUsages::VERTEX | BufferUsages::COPY_DST;
+        Self {
+            segments: mesh.segments(),
+            planes: buffer("mesh planes", bytemuck::cast_slice(mesh.planes()), planes_usage),
+            indices: buffer(
+                "mesh indices",
+                bytemuck::cast_slice(&mesh.triangles()),
+                BufferUsages::INDEX,
+            ),
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! A frame in, a texture out, on any wgpu device.
+//!
+//! The body is drawn to a multisampled layer, the layer is blurred into a halo, and the composite
+//! lays both over the background in the caller's pass.
+
+mod canvas;
+mod offscreen;
+mod pipelines;
+mod shaders;
+mod stage;
+
+pub use canvas::Canvas;
+pub use offscreen::{MAX_SIDE, Offscreen, Picture};
+pub use pipelines::{Alpha, Renderer};

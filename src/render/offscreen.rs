@@ -1,0 +1,114 @@
+//! Draws with no window, and reads the pixels back.
+
+use super::canvas::{begin_pass, render_target};
+use super::{Alpha, Canvas, Renderer};
+use crate::scene::Frame;
+use anyhow::{Context, Result, bail, ensure};
+use glam::UVec2;
+use std::sync::{Arc, OnceLock};
+use wgpu::*;
+
+pub const MAX_SIDE: u32 = 4096;
+const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+
+/// sRGB with straight alpha, row after row.
+#[derive(Clone, PartialEq)]
+pub struct Picture {
+    pub size: UVec2,
+    pub pixels: Vec<[u8; 4]>,
+}
+
+impl Picture {
+    pub fn to_png(&self) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let mut encoder = png::Encoder::new(&mut bytes, self.size.x, self.size.y);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        encoder.set_compression(png::Compression::Fast);
+        encoder.write_header()?.write_image_data(self.pixels.as_flattened())?;
+        Ok(bytes)
+    }
+}
+
+pub struct Offscreen {
+    renderer: Arc<Renderer>,
+    canvas: Canvas,
+    size: UVec2,
+    target: TextureView,
+    readback: Buffer,
+    /// The first error that the device reported.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Offscreen {
+    pub fn new(size: UVec2) -> Result<Self> {
+        let (device, queue) = open_device()?;
+        let limit = device.limits().max_texture_dimension_2d.min(MAX_SIDE);
+        ensure!(
+            size.max_element() <= limit,
+            "this graphics device draws at most {limit} pixels a side"
+        );
+        let failure = Arc::<OnceLock<String>>::default();
+        let report = failure.clone();
+        device.on_uncaptured_error(Arc::new(move |error| _ = report.set(format!("{error}"))));
+
+        let renderer = Arc::new(Renderer::new(&device, &queue, FORMAT, Alpha::Straight));
+        let readback = device.create_buffer(&BufferDescriptor {
+            label: Some("readback"),
+            size: u64::from(padded_row_bytes(size) * size.y),
+            usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let target = render_target(&device, "picture", size, FORMAT, 1, TextureUsages::COPY_SRC);
+        Ok(Self {
+            canvas: Canvas::new(renderer.clone()),
+            renderer,
+            size,
+            target,
+            readback,
+            failure,
+        })
+    }
+
+    pub fn draw(&mut self, frame: &Frame) -> Result<Picture> {
+        let Renderer { device, queue, .. } = &*self.renderer;
+        let mut encoder = device.create_command_encoder(&Default::default());
+        self.canvas.prepare(&mut encoder, frame, self.size);
+        let clear = LoadOp::Clear(Color::TRANSPARENT);
+        self.canvas.paint(&mut begin_pass(&mut encoder, &self.target, clear));
+        let row_bytes = padded_row_bytes(self.size);
+        let layout = TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        let texture = self.target.texture();
+        let destination = TexelCopyBufferInfo { buffer: &self.readback, layout };
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        queue.submit([encoder.finish()]);
+
+        self.readback.map_async(MapMode::Read, .., |_| ());
+        device.poll(PollType::wait_indefinitely())?;
+        if let Some(failure) = self.failure.get() {
+            bail!("the graphics device failed: {failure}");
+        }
+        let mut pixels = Vec::with_capacity(self.size.element_product() as usize);
+        for row in self.readback.get_mapped_range(..)?.chunks(row_bytes as usize) {
+            pixels.extend_from_slice(&row.as_chunks().0[..self.size.x as usize]);
+        }
+        self.readback.unmap();
+        Ok(Picture { size: self.size, pixels })
+    }
+}
+
+fn padded_row_bytes(size: UVec2) -> u32 {
+    (4 * size.x).next_multiple_of(COPY_BYTES_PER_ROW_ALIGNMENT)
+}
+
+fn open_device() -> Result<(Device, Queue)> {
+    let instance = Instance::new(InstanceDescriptor::new_without_display_handle_from_env());
+    let power_preference = PowerPreference::HighPerformance;
+    let options = RequestAdapterOptions { power_preference, ..Default::default() };
+    let adapter = pollster::block_on(instance.request_adapter(&options)).context(
+        "no graphics driver was found. On Debian or Ubuntu, `sudo apt install mesa-vulkan-drivers` \
+         adds one that also works without a GPU",
+    )?;
+    let descriptor = DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+    Ok(pollster::block_on(adapter.request_device(&descriptor))?)
+}

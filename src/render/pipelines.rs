@@ -1,0 +1,199 @@
+//! What every picture on one device shares.
+
+use super::shaders;
+use crate::body::Mesh;
+use crate::settings::SKINS;
+use std::sync::OnceLock;
+use wgpu::*;
+
+pub const SAMPLES: u32 = 4;
+/// The layer holds premultiplied sRGB.
+pub const LAYER_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+pub const BLOOM_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+
+/// Each draw fades in over what is there, by the pass's blend constant.
+const FADE: BlendState = {
+    let fade = BlendComponent {
+        src_factor: BlendFactor::Constant,
+        dst_factor: BlendFactor::OneMinusConstant,
+        operation: BlendOperation::Add,
+    };
+    BlendState { color: fade, alpha: fade }
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Alpha {
+    /// Replaces the target, as image and video files expect.
+    Straight,
+    /// Blends over the target.
+    Premultiplied,
+}
+
+pub struct Renderer {
+    pub(super) device: Device,
+    pub(super) queue: Queue,
+    pub(super) alpha: Alpha,
+    pub(super) sampler: Sampler,
+    pub(super) stage_layout: BindGroupLayout,
+    pub(super) texture_layout: BindGroupLayout,
+    pub(super) gather: RenderPipeline,
+    pub(super) blur: RenderPipeline,
+    pub(super) finish: RenderPipeline,
+    pub(super) composite: RenderPipeline,
+    skins: [OnceLock<RenderPipeline>; SKINS.len()],
+}
+
+impl Renderer {
+    /// `target` is the format of the pass that `Canvas::paint` draws in. It must not be an sRGB one.
+    pub fn new(device: &Device, queue: &Queue, target: TextureFormat, alpha: Alpha) -> Self {
+        let entry = |binding, ty| BindGroupLayoutEntry {
+            binding,
+            visibility: ShaderStages::VERTEX_FRAGMENT,
+            ty,
+            count: None,
+        };
+        let layout = |label, entries: &[_]| {
+            device.create_bind_group_layout(&BindGroupLayoutDescriptor {
+                label: Some(label),
+                entries,
+            })
+        };
+        let uniform = BindingType::Buffer {
+            ty: BufferBindingType::Uniform,
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        };
+        let sampler = BindingType::Sampler(SamplerBindingType::Filtering);
+        let texture = BindingType::Texture {
+            sample_type: TextureSampleType::Float { filterable: true },
+            view_dimension: TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let stage_layout = layout("stage", &[entry(0, uniform), entry(1, sampler)]);
+        let texture_layout = layout("texture", &[entry(0, texture)]);
+
+        let module = shader_module(device, "post", shaders::POST);
+        let groups = [Some(&stage_layout), Some(&texture_layout), Some(&texture_layout)];
+        let post = |entry_point, textures: usize, format, blend| {
+            let recipe = Recipe {
+                module: &module,
+                entry_points: ["cover", entry_point],
+                groups: &groups[..=textures],
+                buffers: &[],
+                target: ColorTargetState { format, blend, write_mask: ColorWrites::ALL },
+                depth: None,
+            };
+            recipe.build(device)
+        };
+        let over =
+            (alpha == Alpha::Premultiplied).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        Self {
+            gather: post("gather", 1, BLOOM_FORMAT, None),
+            blur: post("blur", 1, BLOOM_FORMAT, Some(FADE)),
+            finish: post("finish", 1, BLOOM_FORMAT, None),
+            composite: post("composite", 2, target, over),
+            sampler: device.create_sampler(&SamplerDescriptor {
+                label: Some("smooth"),
+                mag_filter: FilterMode::Linear,
+                min_filter: FilterMode::Linear,
+                ..Default::default()
+            }),
+            device: device.clone(),
+            queue: queue.clone(),
+            skins: Default::default(),
+            alpha,
+            stage_layout,
+            texture_layout,
+        }
+    }
+
+    /// Compiles at the first call, from any thread.
+    pub fn skin(&self, index: usize) -> &RenderPipeline {
+        self.skins[index].get_or_init(|| {
+            let skin = &SKINS[index];
+            let attributes: [_; Mesh::PLANES] = std::array::from_fn(|plane| {
+                [VertexAttribute {
+                    format: VertexFormat::Float32,
+                    offset: 0,
+                    shader_location: plane as u32,
+                }]
+            });
+            let buffers = attributes.each_ref().map(|attributes| {
+                let step_mode = VertexStepMode::Vertex;
+                Some(VertexBufferLayout { array_stride: 4, step_mode, attributes })
+            });
+            let recipe = Recipe {
+                module: &shader_module(&self.device, skin.id, &shaders::sphere(skin)),
+                entry_points: ["place", "shade"],
+                groups: &[Some(&self.stage_layout)],
+                buffers: &buffers,
+                target: ColorTargetState { blend: Some(FADE), ..LAYER_FORMAT.into() },
+                depth: Some(DepthStencilState {
+                    format: DEPTH_FORMAT,
+                    depth_write_enabled: Some(true),
+                    // A second skin lands exactly on the first.
+                    depth_compare: Some(CompareFunction::LessEqual),
+                    stencil: Default::default(),
+                    bias: Default::default(),
+                }),
+            };
+            recipe.build(&self.device)
+        })
+    }
+}
+
+fn shader_module(device: &Device, label: &str, source: &str) -> ShaderModule {
+    let source = ShaderSource::Wgsl(source.into());
+    device.create_shader_module(ShaderModuleDescriptor { label: Some(label), source })
+}
+
+struct Recipe<'a> {
+    module: &'a ShaderModule,
+    /// Vertex, then fragment.
+    entry_points: [&'a str; 2],
+    groups: &'a [Option<&'a BindGroupLayout>],
+    buffers: &'a [Option<VertexBufferLayout<'a>>],
+    target: ColorTargetState,
+    /// Only the layer has depth, and only the layer is multisampled.
+    depth: Option<DepthStencilState>,
+}
+
+impl Recipe<'_> {
+    fn build(self, device: &Device) -> RenderPipeline {
+        let Self { module, entry_points: [vertex, fragment], .. } = self;
+        let layout = device.create_pipeline_layout(&PipelineLayoutDescriptor {
+            label: Some(fragment),
+            bind_group_layouts: self.groups,
+            immediate_size: 0,
+        });
+        let on_layer = self.depth.is_some();
+        device.create_render_pipeline(&RenderPipelineDescriptor {
+            label: Some(fragment),
+            layout: Some(&layout),
+            vertex: VertexState {
+                module,
+                entry_point: Some(vertex),
+                compilation_options: Default::default(),
+                buffers: self.buffers,
+            },
+            fragment: Some(FragmentState {
+                module,
+                entry_point: Some(fragment),
+                compilation_options: Default::default(),
+                targets: &[Some(self.target)],
+            }),
+            primitive: PrimitiveState {
+                cull_mode: on_layer.then_some(Face::Back),
+                ..Default::default()
+            },
+            multisample: MultisampleState {
+                count: if on_layer { SAMPLES } else { 1 },
+                ..Default::default()
+            },
+            depth_stencil: self.depth,
+            multiview_mask: None,
+            cache: None,
+        })
+    }
+}
