@@ -18,7 +18,7 @@ struct Sound {
 }
 
 fn sound(letter: char, before: Sound) -> Sound {
-    let vowel = |formants_hz| Sound { seconds: 0.12, formants_hz, buzz: 1.0, hiss: 0.02 };
+    let vowel = |formants_hz| Sound { seconds: 0.12, formants_hz, buzz: 1.0, hiss: 0.12 };
     let consonant = |seconds, buzz, hiss| Sound { seconds, buzz, hiss, ..before };
     match letter {
         'a' => vowel([730.0, 1150.0, 2500.0]),
@@ -81,7 +81,9 @@ pub fn demo_voice() -> Vec<f32> {
                 voiced =
                     resonator.filter(voiced, now.formants_hz[index], 90.0 + 50.0 * index as f32);
             }
-            samples.push(voiced + 0.35 * teeth.filter(now.hiss * noise, 6000.0, 2500.0));
+            let bright =
+                0.35 * teeth.filter(now.hiss * noise + 0.2 * now.buzz * glottis, 5000.0, 3500.0);
+            samples.push(voiced + bright);
         }
     }
     let rms =

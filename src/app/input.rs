@@ -158,7 +158,11 @@ impl Open {
                 Some(Self { _capture: capture, choice, health, deadline })
             }
             Err(error) => {
-                lock(shared).problem = Some(error.to_string());
+                let kind = error.downcast_ref().map(cpal::Error::kind);
+                let is_absent = kind == Some(cpal::ErrorKind::DeviceNotAvailable);
+                let problem =
+                    if is_absent { "it is not connected".into() } else { error.to_string() };
+                lock(shared).problem = Some(problem);
                 None
             }
         }

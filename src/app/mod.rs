@@ -14,6 +14,11 @@ use std::io::ErrorKind;
 use std::process::ExitCode;
 
 pub fn main() -> ExitCode {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // Mesa would look for a desktop, and print errors on finding none.
+        // SAFETY: no other thread exists yet.
+        unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
+    }
     let arguments = Arguments::parse();
     let outcome = match arguments.command {
         None => window::run(arguments.window),

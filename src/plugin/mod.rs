@@ -1,5 +1,6 @@
 //! The CLAP and VST3 plugin. The audio passes through untouched.
 
+mod adapter;
 mod params;
 mod state;
 mod view;

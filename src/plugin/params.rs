@@ -1,20 +1,30 @@
 //! The parameter table as the framework sees it. Every change lands in the instance's hub.
 
 use super::state::Extras;
-use crate::settings::{Kind, Lane, Param};
+use crate::settings::{Kind, Lane, Param, Spec};
 use crate::tap::{Hub, lock};
 use nice_plug::params::Param as _;
 use nice_plug::prelude::{FloatParam, FloatRange, IntParam, IntRange, ParamPtr, Params};
 use std::collections::BTreeMap;
-use std::sync::{Arc, LazyLock, Mutex};
+use std::sync::{Arc, Mutex};
 
-/// Static, because the framework reverses a range by reference.
-static RISING_RANGES: LazyLock<[FloatRange; Param::COUNT]> = LazyLock::new(|| {
-    Param::ALL.map(|param| match param.spec().lane {
+/// The range of the number that the host holds. Ardour cannot move a lane whose range falls, so for
+/// a reversed parameter that number is the lane's fraction, and only its text shows the value.
+fn host_range(spec: &Spec) -> FloatRange {
+    match spec.lane {
+        Lane { reversed: true, .. } => FloatRange::Linear { min: 0.0, max: 1.0 },
         Lane { min, max, skew: 1.0, .. } => FloatRange::Linear { min, max },
         Lane { min, max, skew, .. } => FloatRange::Skewed { min, max, factor: skew },
-    })
-});
+    }
+}
+
+pub fn to_host(spec: &Spec, value: f32) -> f32 {
+    if spec.lane.reversed { spec.fraction_of(value) } else { spec.sanitise(value) }
+}
+
+fn from_host(spec: &Spec, number: f32) -> f32 {
+    if spec.lane.reversed { spec.value_at(number) } else { number }
+}
 
 pub enum HostParam {
     Number(FloatParam),
@@ -40,7 +50,7 @@ impl HostParams {
 impl HostParam {
     fn new(param: Param, hub: Arc<Hub>) -> Self {
         let spec = param.spec();
-        let read = |text: &str| spec.read(text).map(|value| spec.sanitise(value));
+        let read = |text: &str| spec.read(text).map(|value| to_host(spec, value));
         if let Kind::Choice(_) = spec.kind {
             let range = IntRange::Linear { min: 0, max: spec.lane.max as i32 };
             return Self::Choice(
@@ -50,12 +60,10 @@ impl HostParam {
                     .with_callback(Arc::new(move |index| hub.values.set(param, index as f32))),
             );
         }
-        let rising = &RISING_RANGES[param as usize];
-        let range = if spec.lane.reversed { FloatRange::Reversed(rising) } else { *rising };
-        let number = FloatParam::new(spec.name, spec.default, range)
-            .with_value_to_string(Arc::new(|value| spec.format(value)))
+        let number = FloatParam::new(spec.name, to_host(spec, spec.default), host_range(spec))
+            .with_value_to_string(Arc::new(|number| spec.format(from_host(spec, number))))
             .with_string_to_value(Arc::new(read))
-            .with_callback(Arc::new(move |value| hub.values.set(param, value)));
+            .with_callback(Arc::new(move |number| hub.values.set(param, from_host(spec, number))));
         // A whole number stays a float here: some hosts would list its million steps.
         Self::Number(match spec.is_automatable() {
             true => number,
@@ -100,7 +108,9 @@ mod tests {
             Param::ALL.into_iter().flat_map(|p| [0.0, 0.3, 1.0].map(|f| (p, f)))
         {
             let in_host = match params.get(param) {
-                HostParam::Number(number) => number.preview_plain(fraction),
+                HostParam::Number(number) => {
+                    from_host(param.spec(), number.preview_plain(fraction))
+                }
                 HostParam::Choice(choice) => choice.preview_plain(fraction) as f32,
             };
             assert!((in_host - param.spec().value_at(fraction)).abs() < 1e-4, "{param:?}");

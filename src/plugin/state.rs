@@ -1,5 +1,6 @@
-//! What a DAW project stores: the parameters' plain values, and the fields of `Extras`.
+//! What a DAW project stores: the host's number for each parameter, and the fields of `Extras`.
 
+use super::params::to_host;
 use crate::editor::{DEFAULT_SIZE, MAX_SIZE, MIN_SIZE};
 use crate::settings::{Kind, Param};
 use egui::Vec2;
@@ -37,11 +38,12 @@ impl Extras {
 /// nothing. A missing value takes its default, so that a load never depends on what came before.
 pub fn sanitise(state: &mut PluginState) {
     let sanitised = Param::ALL.map(Param::spec).map(|spec| {
-        let value = spec.sanitise(match state.params.get(spec.id) {
-            Some(ParamValue::F32(value)) => *value,
-            Some(ParamValue::I32(value)) => *value as f32,
-            _ => spec.default,
-        });
+        let value = match state.params.get(spec.id) {
+            Some(ParamValue::F32(fraction)) if spec.lane.reversed => fraction.clamp(0.0, 1.0),
+            Some(ParamValue::F32(value)) => spec.sanitise(*value),
+            Some(ParamValue::I32(value)) => to_host(spec, *value as f32),
+            _ => to_host(spec, spec.default),
+        };
         let value = match spec.kind {
             Kind::Choice(_) => ParamValue::I32(value as i32),
             _ => ParamValue::F32(value),

@@ -10,12 +10,13 @@ use nice_plug::context::gui::GuiContext;
 use nice_plug_egui::baseview::{HandlerError, WindowSize};
 use nice_plug_egui::{Frame, KeyCapture, NiceEguiApp};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 pub struct View {
     pub instance: Arc<Instance>,
     pub params: Arc<HostParams>,
     pub graphics: Graphics,
+    pub scale_factor: Arc<Mutex<f64>>,
     pub editor: Option<Editor>,
 }
 
@@ -24,8 +25,9 @@ impl NiceEguiApp for View {
         &mut self,
         egui: egui::Context,
         gui: GuiContext,
-        _: &mut Frame,
+        frame: &mut Frame,
     ) -> Result<(), HandlerError> {
+        *lock(&self.scale_factor) = frame.baseview_window().scale_factor();
         let host = Box::new(Automation { gui, params: self.params.clone() });
         self.editor = Some(Editor::new(&egui, self.instance.clone(), host, self.graphics.clone()));
         Ok(())
@@ -46,6 +48,7 @@ impl NiceEguiApp for View {
     }
 
     fn resized(&mut self, size: WindowSize) {
+        *lock(&self.scale_factor) = size.scale_factor;
         lock(&self.params.extras).window_size =
             vec2(size.logical.width as f32, size.logical.height as f32);
     }

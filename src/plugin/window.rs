@@ -1,21 +1,22 @@
 //! Opens, sizes and closes the editor's window, so that no failure there reaches the host.
 
+use super::adapter::graphics_config;
 use super::params::HostParams;
 use super::view::View;
 use crate::editor::{Graphics, MAX_SIZE, MIN_SIZE};
 use crate::scene::Instance;
 use crate::tap::lock;
 use nice_plug::context::gui::GuiContext;
-use nice_plug::editor::dpi::{LogicalSize, NativeSize};
+use nice_plug::editor::dpi::{LogicalSize, NativeSize, Size};
 use nice_plug::editor::{
-    Editor, EditorHandle, HostMethods, ParentWindowHandle, ResizeHint, SpawnedEditor,
+    Editor, EditorHandle, HostCallbacks, HostMethods, ParentWindowHandle, ResizeHint, SpawnedEditor,
 };
-use nice_plug_egui::baseview::{self, Window};
-use nice_plug_egui::{
-    EguiEditorHandle, EguiEditorState, EguiNiceSettings, GraphicsConfig, create_egui_editor,
-};
+use nice_plug_egui::baseview;
+use nice_plug_egui::{EguiEditorHandle, EguiEditorState, EguiNiceSettings, create_egui_editor};
+use std::cell::{Cell, RefCell};
 use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::rc::Rc;
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
@@ -62,17 +63,25 @@ impl Editor for PluginEditor {
             // The editor asks for each frame itself, and a hidden one should sleep.
             .with_repaint_poll_interval(Duration::from_secs(3600));
         let (instance, params) = (self.instance.clone(), self.params.clone());
-        let view = View { instance, params, graphics, editor: None };
+        let view = View {
+            instance,
+            params,
+            graphics,
+            scale_factor: self.scale_factor.clone(),
+            editor: None,
+        };
         let state = EguiEditorState::from_size(self.logical_size(), 1.0);
         let editor =
             create_egui_editor(state, Default::default(), settings, view).ok_or("no editor")?;
 
-        // A window that waits for its parent takes no scale at its start, so that is set after.
+        let scale_told = Cell::new(*lock(&self.scale_factor));
+        let (callbacks, host) = host.map(SharedCallbacks::split).unzip();
+        // A new window ignores the host's scale when it picks its size, so that is set after.
         let spawn = || editor.spawn(parent, wait_for_parent, None, gui, host);
         let SpawnedEditor { handle, window } =
             catch_unwind(AssertUnwindSafe(spawn)).map_err(|_| "the window could not be made")??;
         let handle = Handle { inner: handle, scale_factor: self.scale_factor.clone() };
-        handle.note_scale_factor(&window);
+        let window = Window { inner: window, callbacks, scale_told };
         if let Some(scale_factor) = fallback_scale_factor {
             handle.set_fallback_scale_factor(scale_factor, &window)?;
         }
@@ -88,31 +97,34 @@ impl Editor for PluginEditor {
     }
 }
 
-/// Choosing the adapter is the one moment at which the framework shows us the surface.
-fn graphics_config(graphics: Graphics) -> GraphicsConfig {
-    let mut setup = egui_wgpu::WgpuSetupCreateNew::without_display_handle();
-    setup.native_adapter_selector = Some(Arc::new(move |adapters, surface| {
-        use wgpu::DeviceType::{Cpu, DiscreteGpu, IntegratedGpu};
-        let surface = surface.ok_or("there is no surface to draw on")?;
-        let usable = adapters.iter().filter(|adapter| adapter.is_surface_supported(surface));
-        let adapter = usable
-            .min_by_key(|adapter| match adapter.get_info().device_type {
-                DiscreteGpu => 0,
-                IntegratedGpu => 1,
-                Cpu => 3,
-                _ => 2,
-            })
-            .ok_or("no graphics driver can draw in this window")?;
-        let formats = surface.get_capabilities(adapter).formats;
-        graphics.set_format(
-            egui_wgpu::preferred_framebuffer_format(&formats).map_err(|e| e.to_string())?,
-        );
-        Ok(adapter.clone())
-    }));
-    let mut config = GraphicsConfig::default();
-    config.wgpu_options.wgpu_setup = setup.into();
-    config.wgpu_options.surface = egui_wgpu::SurfaceConfig::LOW_LATENCY;
-    config
+/// The framework's window takes the host's callbacks, and we need them too.
+#[derive(Clone)]
+struct SharedCallbacks(Rc<RefCell<Box<dyn HostCallbacks>>>);
+
+impl SharedCallbacks {
+    fn split(host: HostMethods) -> (Self, HostMethods) {
+        let shared = Self(Rc::new(RefCell::new(host.callbacks)));
+        (shared.clone(), HostMethods { callbacks: Box::new(shared), ..host })
+    }
+}
+
+impl HostCallbacks for SharedCallbacks {
+    fn request_resize(&mut self, size: Size, scale_factor: f64) -> Result<(), Box<dyn Error>> {
+        self.0.try_borrow_mut()?.request_resize(size, scale_factor)
+    }
+
+    fn destroyed(&mut self) {
+        if let Ok(mut callbacks) = self.0.try_borrow_mut() {
+            callbacks.destroyed();
+        }
+    }
+}
+
+pub struct Window {
+    inner: baseview::Window,
+    callbacks: Option<SharedCallbacks>,
+    /// The scale behind the size that the host last heard from us.
+    scale_told: Cell<f64>,
 }
 
 pub struct Handle {
@@ -121,8 +133,14 @@ pub struct Handle {
 }
 
 impl Handle {
-    fn note_scale_factor(&self, window: &Window) {
-        *lock(&self.scale_factor) = window.size().scale_factor;
+    /// Only an open window knows the screen's scale, and by then the host has sized its frame.
+    fn tell_host_of_new_scale(&self, window: &Window) {
+        let scale_factor = *lock(&self.scale_factor);
+        if window.scale_told.replace(scale_factor) != scale_factor
+            && let Some(mut callbacks) = window.callbacks.clone()
+        {
+            _ = callbacks.request_resize(window.inner.size().physical.into(), scale_factor);
+        }
     }
 }
 
@@ -133,38 +151,38 @@ impl EditorHandle for Handle {
     type Error = baseview::Error;
 
     fn run_until_closed(window: Window) -> Outcome {
-        window.run_until_closed()
+        window.inner.run_until_closed()
     }
 
     fn set_parent(&self, parent: ParentWindowHandle, window: &Window) -> Outcome {
-        self.inner.set_parent(parent, window).inspect(|()| self.note_scale_factor(window))
+        self.inner.set_parent(parent, &window.inner)
     }
 
     fn show(&self, window: &Window) -> Outcome {
-        self.inner.show(window)
+        self.inner.show(&window.inner).inspect(|()| self.tell_host_of_new_scale(window))
     }
 
     fn hide(&self, window: &Window) -> Outcome {
-        self.inner.hide(window)
+        self.inner.hide(&window.inner)
     }
 
     /// A host may ask for any size, 0 × 0 included.
     fn set_size(&self, size: NativeSize<u32>, window: &Window) -> Outcome {
-        self.inner.set_size(self.adjust_size(size, window).unwrap_or(size), window)
+        self.inner.set_size(self.adjust_size(size, window).unwrap_or(size), &window.inner)
     }
 
-    fn adjust_size(&self, size: NativeSize<u32>, window: &Window) -> Option<NativeSize<u32>> {
-        self.inner.adjust_size(size, window)
+    fn adjust_size(&self, size: NativeSize<u32>, _: &Window) -> Option<NativeSize<u32>> {
+        Some(RESIZABLE.adjust_size(size, size, *lock(&self.scale_factor)))
     }
 
     fn set_fallback_scale_factor(&self, scale_factor: f64, window: &Window) -> Outcome {
         let scale_factor = if scale_factor.is_nan() { 1.0 } else { scale_factor.clamp(0.5, 4.0) };
-        let outcome = self.inner.set_fallback_scale_factor(scale_factor, window);
-        outcome.inspect(|()| self.note_scale_factor(window))
+        let outcome = self.inner.set_fallback_scale_factor(scale_factor, &window.inner);
+        outcome.inspect(|()| self.tell_host_of_new_scale(window))
     }
 
     fn host_main_thread_callback(&self, window: &Window) {
-        self.inner.host_main_thread_callback(window);
+        self.inner.host_main_thread_callback(&window.inner);
     }
 
     fn param_value_changed(&self, _: &str, _: f32) {}

@@ -89,6 +89,6 @@ fn lint(workspace: &Workspace) -> Result<()> {
     tool("cargo", &["fmt", "--all", "--check"])?;
     // Unpatched, which also shows that a plain `cargo install` compiles.
     tool("cargo", &["clippy", "--locked", "--workspace", "--all-targets", "--", "-Dwarnings"])?;
-    tool("luacheck", &["--quiet", "tests"])?;
+    tool("luacheck", &["--quiet", "--config", "tests/ardour/.luacheckrc", "tests/ardour"])?;
     tool("shellcheck", &[".ci/run"])
 }

@@ -20,7 +20,6 @@ pub const TEST: &[&str] = &[
     "alsa-utils",
     "ardour",
     "lua-check",
-    "openbox",
     "pulseaudio",
     "pulseaudio-utils",
     "shellcheck",

@@ -1,0 +1,96 @@
+//! `analyse`, `render --at` and `list`, as a user runs them.
+
+use crate::rig::{ffmpeg, orbvox, prints, refuses, speech, succeeds};
+use serde_json::Value;
+use std::path::Path;
+
+/// RGBA.
+pub fn pixels(file: &Path) -> Vec<[u8; 4]> {
+    let bytes =
+        succeeds(ffmpeg().arg("-i").arg(file).args(["-f", "rawvideo", "-pix_fmt", "rgba", "-"]));
+    bytes.as_chunks().0.to_vec()
+}
+
+#[test]
+fn analyse_prints_a_line_a_tick_for_any_file_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let name = "-a 'b': $(c) é%d.wav";
+    speech::write(&speech::speech(-20.0)[..48_799], &folder.path().join(name), &[]);
+    let text = prints(orbvox().current_dir(&folder).args(["analyse", "--", name]));
+    let lines: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!(lines.len(), 60);
+    for (tick, line) in lines.iter().enumerate() {
+        assert_eq!((&line["tick"], line["bands"].as_array().unwrap().len()), (&tick.into(), 4));
+        assert_eq!(line["active"], line["level"].as_f64().unwrap() > 0.75 * 0.075);
+        assert_eq!(line["active"], line["push"].as_f64().unwrap() > 0.0);
+        assert!(line.get("bins").is_none());
+    }
+    assert!(lines.iter().any(|line| line["active"] == true));
+}
+
+#[test]
+fn a_still_needs_no_display_repeats_exactly_and_shows_the_voice() {
+    let folder = tempfile::tempdir().unwrap();
+    let still = |name: &str, setting: &str| {
+        let (mut command, file) = (orbvox(), folder.path().join(name));
+        command
+            .env_remove("DISPLAY")
+            .args(["render", "--demo", "--at", "0.75", "--size", "270x181"]);
+        succeeds(command.args(["--set", setting, "-o"]).arg(&file));
+        pixels(&file)
+    };
+    let speaking = still("a.png", "skin=radial");
+    assert_eq!(speaking.len(), 270 * 181);
+    assert!(speaking == still("b.png", "SKIN=Radial"));
+    for (name, setting) in
+        [("c.png", "sensitivity=0.5"), ("d.png", "seed=7"), ("e.png", "color1=#00ff00")]
+    {
+        assert!(speaking != still(name, setting), "{setting} changed nothing");
+    }
+}
+
+#[test]
+fn lists_print_the_id_first() {
+    let ids = |what| -> Vec<String> {
+        let text = prints(orbvox().args(["list", what]));
+        text.lines().map(|line| line.split(' ').next().unwrap().to_owned()).collect()
+    };
+    assert_eq!((ids("params").len(), &*ids("params")[0]), (52, "sensitivity"));
+    assert_eq!((ids("skins").len(), &*ids("skins")[1]), (22, "banded"));
+}
+
+#[test]
+fn bad_input_is_refused_with_its_cause_and_nothing_is_lost() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("old.png"), "precious").unwrap();
+    std::fs::write(folder.path().join("text.wav"), "not sound").unwrap();
+    for (arguments, cause) in [
+        ("analyse --demo --set skn=banded", "`skn` is no parameter: use sensitivity, skin,"),
+        ("analyse --demo --set skin=velvet", "use radial, banded, striped,"),
+        ("analyse --demo --set sensitivity=3", "use 0.01 to 0.5"),
+        ("analyse --demo --set glow=nan", "use 0 to 2"),
+        ("analyse --demo --set seed=1.5", "a whole number"),
+        ("analyse --demo --set color1=red", "use #rrggbb"),
+        ("analyse --demo --set glow", "ID=VALUE"),
+        ("analyse missing.wav", "cannot read missing.wav: No such file"),
+        ("analyse text.wav", "cannot read text.wav: ffmpeg says"),
+        ("render --demo --at 99 -o new.png", "past the end"),
+        ("render --demo --at -1 -o new.png", "from 0 up"),
+        ("render --demo --at 1 -o new.png --size 99999x10", "from 16 to 4096"),
+        ("render --demo --at 1 -o old.png", "--force"),
+        ("render --demo --at 1 -o nowhere/new.png --size 16x16", "does not exist"),
+    ] {
+        let message = refuses(orbvox().current_dir(&folder).args(arguments.split(' ')));
+        assert!(message.contains(cause), "{arguments}: {message}");
+    }
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 2);
+    assert_eq!(std::fs::read(folder.path().join("old.png")).unwrap(), b"precious");
+}
+
+#[test]
+fn a_missing_ffmpeg_or_display_comes_with_advice() {
+    let message = refuses(orbvox().env("PATH", "/nonexistent").args(["analyse", "/dev/null"]));
+    assert!(message.contains("apt install ffmpeg"), "{message}");
+    let message = refuses(orbvox().env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
+    assert!(message.contains("no display") && message.contains("render --demo"), "{message}");
+}

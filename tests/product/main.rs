@@ -1,0 +1,12 @@
+//! Tests of the built plugins and program. `cargo xtask test` bundles them first.
+#![cfg(target_os = "linux")]
+
+mod rig;
+
+mod analysis;
+mod ardour;
+mod callback;
+mod command_line;
+mod editor_window;
+mod plugin;
+mod standalone;

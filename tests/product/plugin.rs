@@ -1,0 +1,84 @@
+//! Parameters and saved state, through both formats.
+
+use crate::rig::clap::ClapHost;
+use crate::rig::fixture;
+use crate::rig::host::{Build, Format, Host, Setup, param_with_id};
+use crate::rig::player::pass_through;
+use clack_extensions::params::{ParamInfoBuffer, ParamInfoFlags, PluginParams};
+use orbvox::settings::Param;
+use serde_json::{Value, json};
+
+fn saved(host: &mut dyn Host) -> Value {
+    serde_json::from_str(&host.save()).unwrap()
+}
+
+#[test]
+fn parameters_are_grouped_and_take_typed_text() {
+    let mut host = ClapHost::load(Build::Bundle);
+    let (params, plugin) = host.extension::<PluginParams>();
+    assert_eq!(params.count(&plugin) as usize, Param::COUNT);
+    for index in 0..params.count(&plugin) {
+        let buffer = &mut ParamInfoBuffer::new();
+        let info = params.get_info(&plugin, index, buffer).unwrap();
+        let param = param_with_id(info.id.get());
+        let is_fixed = matches!(param, Param::Seed | Param::Resolution);
+        assert_eq!(info.flags.contains(ParamInfoFlags::IS_AUTOMATABLE), !is_fixed);
+        assert_eq!(info.module, param.spec().group.name().as_bytes());
+        let (typed, shown) = match param {
+            Param::Gain => (c"-6 DB", "-6.0 dB"),
+            Param::Skin => (c"Jade", "jade"),
+            Param::Sensitivity => (c"0.05", "0.050"),
+            Param::Seed => (c"765431", "765431"),
+            _ => continue,
+        };
+        let value = params.text_to_value(&plugin, info.id, typed).unwrap();
+        let text = params.value_to_text(&plugin, info.id, value, &mut [0; 64]).unwrap().to_vec();
+        assert_eq!(text, shown.as_bytes());
+    }
+}
+
+#[test]
+fn automated_values_are_saved_and_restored() {
+    let mut rng = fastrand::Rng::with_seed(9);
+    for format in Format::ALL {
+        let changes = Param::ALL.map(|param| (0, param, param.spec().value_at(rng.f32())));
+        let (mut first, mut second) = (format.load(), format.load());
+        pass_through(&mut *first.activate(Setup::default()), &[&[0.0], &[0.0]], &changes, None);
+        assert!(second.restore(&first.save()));
+        for (_, param, value) in changes {
+            assert!((second.value(param) - value).abs() < 1e-3, "{format:?} {param:?}");
+        }
+    }
+}
+
+#[test]
+fn the_fixture_of_version_1_opens_whole() {
+    let text = std::fs::read_to_string(fixture("plugin-state-1.json")).unwrap();
+    let stored: Value = serde_json::from_str(&text).unwrap();
+    for format in Format::ALL {
+        let mut host = format.load();
+        assert!(host.restore(&text));
+        let now = saved(&mut *host);
+        assert_eq!((&now["params"], &now["fields"]), (&stored["params"], &stored["fields"]));
+    }
+}
+
+#[test]
+fn damaged_state_is_sanitised_or_refused() {
+    let damaged = json!({
+        "params": {
+            "glow": {"f32": 1e9}, "skin": {"i32": 99}, "state": {"i32": -4}, "gain": {"string": "x"},
+            "resolution": {"f32": 0.5}, "unknown": {"bool": true},
+        },
+        "fields": {"width": "0", "height": "1e9"},
+    });
+    for format in Format::ALL {
+        let mut host = format.load();
+        assert!(host.restore(&damaged.to_string()));
+        assert!(!host.restore("{\"params\": "));
+        let values = [Param::Glow, Param::Skin, Param::State, Param::Gain, Param::Resolution];
+        assert_eq!(values.map(|param| host.value(param)), [2.0, 21.0, 0.0, 0.0, 32.0]);
+        let fields = &saved(&mut *host)["fields"];
+        assert_eq!((&fields["width"], &fields["height"]), (&json!("320"), &json!("4096")));
+    }
+}

@@ -1,0 +1,108 @@
+//! What the tests ask of a plugin host, in either format.
+
+use super::{clap, vst3};
+use orbvox::settings::Param;
+
+/// With these, only sound and automation move the picture.
+pub const HOLD_STILL: [(Param, f32); 5] = [
+    (Param::DriftX, 0.0),
+    (Param::DriftY, 0.0),
+    (Param::DriftZ, 0.0),
+    (Param::SpinZ, 0.0),
+    (Param::Breathing, 0.0),
+];
+
+pub const MAX_BLOCK: usize = 8192;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Format {
+    Clap,
+    Vst3,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Build {
+    /// The bundle that ships.
+    Bundle,
+    /// The same code inside the test program, where its allocator and logger can be watched.
+    Linked,
+}
+
+impl Format {
+    pub const ALL: [Self; 2] = [Self::Clap, Self::Vst3];
+
+    pub fn load(self) -> Box<dyn Host> {
+        self.load_build(Build::Bundle)
+    }
+
+    pub fn load_build(self, build: Build) -> Box<dyn Host> {
+        match self {
+            Self::Clap => Box::new(clap::ClapHost::load(build)),
+            Self::Vst3 => Box::new(vst3::Vst3Host::load(build)),
+        }
+    }
+}
+
+/// What the editor told the host. Values are fractions of the lane.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Gesture {
+    Begin(Param),
+    Set(Param, f64),
+    End(Param),
+}
+
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub channels: usize,
+    pub sample_rate: f64,
+    pub announced_block: usize,
+}
+
+impl Default for Setup {
+    fn default() -> Self {
+        Self { channels: 2, sample_rate: 48_000.0, announced_block: 512 }
+    }
+}
+
+pub trait Host {
+    /// Drop the processor before the next call, and before the host.
+    fn activate(&mut self, setup: Setup) -> Box<dyn Processor>;
+    fn latency(&mut self) -> u32;
+    fn value(&mut self, param: Param) -> f32;
+    /// The framework's JSON.
+    fn save(&mut self) -> String;
+    fn restore(&mut self, json: &str) -> bool;
+    fn open_editor(&mut self, parent: u32, scale: f64) -> bool;
+    fn editor_size(&mut self) -> [u32; 2];
+    fn resize_editor(&mut self, size: [u32; 2]);
+    fn close_editor(&mut self);
+    /// One turn of the main loop. Returns whether the plugin had asked for it.
+    fn idle(&mut self) -> bool;
+    fn gestures(&mut self) -> Vec<Gesture>;
+}
+
+/// A parameter's plain value from this sample of the block on.
+pub type Change = (usize, Param, f32);
+
+pub struct Block<'a> {
+    pub input: &'a mut [Vec<f32>],
+    pub output: &'a mut [Vec<f32>],
+    pub changes: &'a [Change],
+    /// On the timeline, while the transport runs.
+    pub position: Option<i64>,
+}
+
+pub trait Processor: Send {
+    /// Calls `around` with the call into the plugin, and nothing else.
+    fn process(&mut self, block: Block, around: &mut dyn FnMut(&mut dyn FnMut()));
+}
+
+/// The number under which both formats store a parameter's lane.
+pub fn numeric_id(param: Param) -> u32 {
+    let bytes = param.spec().id.bytes();
+    bytes.fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) & !(1 << 31)
+}
+
+pub fn param_with_id(id: u32) -> Param {
+    Param::ALL.into_iter().find(|&param| numeric_id(param) == id).expect("one of our ids")
+}

@@ -1,0 +1,218 @@
+//! A VST3 host. Every `unsafe` here is a call across the VST3 interface, by its rules.
+
+mod objects;
+
+use super::host::{Block, Build, Gesture, Host, Processor, Setup, numeric_id};
+use objects::{Changes, Frame, Handler, Stream};
+use orbvox::settings::Param;
+use orbvox::tap::lock;
+use std::ptr::null_mut;
+use vst3::Steinberg::Vst::*;
+use vst3::Steinberg::*;
+use vst3::{Class, ComPtr, ComWrapper, Interface};
+
+unsafe extern "system" {
+    fn GetPluginFactory() -> *mut IPluginFactory;
+}
+
+pub struct Vst3Host {
+    view: Option<ComPtr<IPlugView>>,
+    component: ComPtr<IComponent>,
+    controller: ComPtr<IEditController>,
+    handler: ComWrapper<Handler>,
+    frame: ComWrapper<Frame>,
+    /// Last, so that it is unloaded last.
+    _library: Option<libloading::Library>,
+}
+
+fn pointer<I: Interface>(object: &ComWrapper<impl Class>) -> *mut I {
+    object.as_com_ref::<I>().unwrap().as_ptr()
+}
+
+impl Vst3Host {
+    pub fn load(build: Build) -> Self {
+        let inside = format!("orbvox.vst3/Contents/{}-linux/orbvox.so", std::env::consts::ARCH);
+        unsafe {
+            let library = (build == Build::Bundle)
+                .then(|| libloading::Library::new(super::bundle(&inside)).unwrap());
+            let get_factory: unsafe extern "system" fn() -> *mut IPluginFactory = match &library {
+                Some(library) => {
+                    let enter = library.get::<extern "C" fn(usize) -> bool>(b"ModuleEntry");
+                    assert!(enter.unwrap()(0));
+                    *library.get(b"GetPluginFactory").unwrap()
+                }
+                None => GetPluginFactory,
+            };
+            let (factory, mut object) = (ComPtr::from_raw(get_factory()).unwrap(), null_mut());
+            let class = b"OrbvoxVoiceBody1".as_ptr().cast();
+            factory.createInstance(class, IComponent::IID.as_ptr().cast(), &mut object);
+            let component = ComPtr::<IComponent>::from_raw(object.cast()).expect("our class id");
+            component.initialize(null_mut());
+            let controller = component.cast::<IEditController>().unwrap();
+            let handler = ComWrapper::new(Handler::default());
+            controller.setComponentHandler(pointer(&handler));
+            let frame = ComWrapper::new(Frame::default());
+            Self { view: None, component, controller, handler, frame, _library: library }
+        }
+    }
+
+    fn audio(&self) -> ComPtr<IAudioProcessor> {
+        self.component.cast().unwrap()
+    }
+}
+
+impl Host for Vst3Host {
+    fn activate(&mut self, setup: Setup) -> Box<dyn Processor> {
+        let layout = if setup.channels == 1 { SpeakerArr::kMono } else { SpeakerArr::kStereo };
+        let mut process_setup = ProcessSetup {
+            processMode: ProcessModes_::kRealtime as i32,
+            symbolicSampleSize: SymbolicSampleSizes_::kSample32 as i32,
+            maxSamplesPerBlock: setup.announced_block as i32,
+            sampleRate: setup.sample_rate,
+        };
+        let audio = self.audio();
+        unsafe {
+            self.component.setActive(0);
+            assert_eq!(audio.setBusArrangements(&mut { layout }, 1, &mut { layout }, 1), kResultOk);
+            assert_eq!(audio.setupProcessing(&mut process_setup), kResultOk);
+            assert_eq!(self.component.setActive(1), kResultOk);
+            audio.setProcessing(1);
+        }
+        Box::new(Vst3Processor { audio, process_setup, handler: self.handler.clone(), echoed: 0 })
+    }
+
+    fn latency(&mut self) -> u32 {
+        unsafe { self.audio().getLatencySamples() }
+    }
+
+    fn value(&mut self, param: Param) -> f32 {
+        param
+            .spec()
+            .value_at(unsafe { self.controller.getParamNormalized(numeric_id(param)) } as f32)
+    }
+
+    fn save(&mut self) -> String {
+        let stream = ComWrapper::new(Stream::holding(b""));
+        assert_eq!(unsafe { self.component.getState(pointer(&stream)) }, kResultOk);
+        String::from_utf8(stream.bytes()).unwrap()
+    }
+
+    fn restore(&mut self, json: &str) -> bool {
+        let stream = ComWrapper::new(Stream::holding(json.as_bytes()));
+        unsafe { self.component.setState(pointer(&stream)) == kResultOk }
+    }
+
+    fn open_editor(&mut self, parent: u32, scale: f64) -> bool {
+        unsafe {
+            let view = self
+                .view
+                .insert(ComPtr::from_raw(self.controller.createView(c"editor".as_ptr())).unwrap());
+            view.setFrame(pointer(&self.frame));
+            let attached = view.attached(parent as usize as _, kPlatformTypeX11EmbedWindowID);
+            view.cast::<IPlugViewContentScaleSupport>()
+                .unwrap()
+                .setContentScaleFactor(scale as f32);
+            attached == kResultOk
+        }
+    }
+
+    fn editor_size(&mut self) -> [u32; 2] {
+        let mut rect = ViewRect { left: 0, top: 0, right: 0, bottom: 0 };
+        unsafe { self.view.as_ref().unwrap().getSize(&mut rect) };
+        [rect.right as u32, rect.bottom as u32]
+    }
+
+    fn resize_editor(&mut self, [width, height]: [u32; 2]) {
+        let mut rect = ViewRect { left: 0, top: 0, right: width as i32, bottom: height as i32 };
+        unsafe { self.view.as_ref().unwrap().onSize(&mut rect) };
+    }
+
+    fn close_editor(&mut self) {
+        if let Some(view) = self.view.take() {
+            unsafe {
+                view.removed();
+                view.setFrame(null_mut());
+            }
+        }
+    }
+
+    fn idle(&mut self) -> bool {
+        self.frame.serve_run_loop()
+    }
+
+    fn gestures(&mut self) -> Vec<Gesture> {
+        lock(&self.handler.0).clone()
+    }
+}
+
+impl Drop for Vst3Host {
+    fn drop(&mut self) {
+        self.close_editor();
+        unsafe {
+            self.component.setActive(0);
+            self.component.terminate();
+        }
+    }
+}
+
+struct Vst3Processor {
+    audio: ComPtr<IAudioProcessor>,
+    process_setup: ProcessSetup,
+    handler: ComWrapper<Handler>,
+    /// A VST3 host sends the editor's edits back to the processor. This many have been sent.
+    echoed: usize,
+}
+
+fn bus(channels: &mut [*mut f32]) -> AudioBusBuffers {
+    let buffers = AudioBusBuffers__type0 { channelBuffers32: channels.as_mut_ptr() };
+    AudioBusBuffers { numChannels: channels.len() as i32, silenceFlags: 0, __field0: buffers }
+}
+
+impl Processor for Vst3Processor {
+    fn process(&mut self, block: Block, around: &mut dyn FnMut(&mut dyn FnMut())) {
+        let mut points = Vec::new();
+        for gesture in &lock(&self.handler.0)[self.echoed..] {
+            self.echoed += 1;
+            if let Gesture::Set(param, fraction) = *gesture {
+                points.push((0, param, fraction));
+            }
+        }
+        let lanes = block.changes.iter();
+        points.extend(
+            lanes.map(|&(at, param, value)| (at, param, param.spec().fraction_of(value).into())),
+        );
+        let changes = ComWrapper::new(Changes::new(&points));
+
+        let pointers = |channels: &mut [Vec<f32>]| -> Vec<_> {
+            channels.iter_mut().map(Vec::as_mut_ptr).collect()
+        };
+        let (mut input, mut output) = (pointers(block.input), pointers(block.output));
+        let (mut inputs, mut outputs) = (bus(&mut input), bus(&mut output));
+        let playing = ProcessContext_::StatesAndFlags_::kPlaying;
+        let mut context = ProcessContext {
+            state: block.position.map_or(0, |_| playing),
+            sampleRate: self.process_setup.sampleRate,
+            projectTimeSamples: block.position.unwrap_or(0),
+            ..unsafe { std::mem::zeroed() }
+        };
+        let mut data = ProcessData {
+            processMode: self.process_setup.processMode,
+            symbolicSampleSize: self.process_setup.symbolicSampleSize,
+            numSamples: block.input[0].len() as i32,
+            numInputs: 1,
+            numOutputs: 1,
+            inputs: &mut inputs,
+            outputs: &mut outputs,
+            inputParameterChanges: pointer(&changes),
+            processContext: &mut context,
+            ..unsafe { std::mem::zeroed() }
+        };
+        around(&mut || assert_eq!(unsafe { self.audio.process(&mut data) }, kResultOk));
+    }
+}
+
+impl Drop for Vst3Processor {
+    fn drop(&mut self) {
+        unsafe { self.audio.setProcessing(0) };
+    }
+}

@@ -1,0 +1,176 @@
+//! The standalone on a virtual screen and a virtual microphone.
+
+use crate::rig::host::HOLD_STILL;
+use crate::rig::microphone::{Microphone, client};
+use crate::rig::screen::{NOTICE, PICTURE, Screen, Server, Shot, settled_shot};
+use crate::rig::{Running, TURN, orbvox, prints, speech, status_field, wait_until};
+use orbvox::tap::lock;
+use std::path::{Path, PathBuf};
+use std::sync::MutexGuard;
+use std::time::{Duration, Instant};
+
+pub struct Desk {
+    pub screen: Screen,
+    server: Server,
+    home: tempfile::TempDir,
+    _turn: MutexGuard<'static, ()>,
+}
+
+impl Desk {
+    pub fn new() -> Self {
+        let (turn, server) = (lock(&TURN), Server::start());
+        let screen = Screen::connect(&server.display);
+        Self { screen, server, home: tempfile::tempdir().unwrap(), _turn: turn }
+    }
+
+    pub fn home(&self) -> &Path {
+        self.home.path()
+    }
+
+    pub fn settings_file(&self) -> PathBuf {
+        self.home().join(".config/orbvox/settings.toml")
+    }
+
+    /// Remembers settings that hold the picture still, and these lines.
+    pub fn remember(&self, lines: &str) {
+        let still = orbvox::settings::document::compose(&[], HOLD_STILL.into_iter());
+        std::fs::create_dir_all(self.settings_file().parent().unwrap()).unwrap();
+        std::fs::write(self.settings_file(), still + lines).unwrap();
+    }
+
+    pub fn launch(&self, arguments: &[&str]) -> Running {
+        Running::start(
+            client(&mut orbvox(), self.home()).env("DISPLAY", &self.server.display).args(arguments),
+        )
+    }
+
+    /// A minute of speech. `mix` is an ffmpeg filter that lays it out in channels.
+    pub fn speech_file(&self, mix: &str) -> PathBuf {
+        let file = self.home().join("speech.wav");
+        speech::write(&speech::speech(-24.0).repeat(8), &file, &["-y", "-af", mix]);
+        file
+    }
+
+    pub fn settled(&self) -> Shot {
+        settled_shot(&self.screen, PICTURE, || ())
+    }
+
+    #[track_caller]
+    pub fn wait_for_motion(&self, from: &Shot) {
+        wait_until("the body moves", || self.screen.shot(PICTURE).difference(from) > 0.03);
+    }
+
+    fn shows_notice(&self) -> bool {
+        self.screen.shot(NOTICE).lit() > 0.005
+    }
+}
+
+pub fn quit(mut app: Running) {
+    app.signal("TERM");
+    assert!(app.wait().success());
+}
+
+#[test]
+fn it_follows_the_default_microphone_and_plays_nothing() {
+    for (format, mix) in [
+        ("channels=1 rate=16000 format=s16le", "anull"),
+        ("channels=4 rate=44100", "pan=quad|c1=c0"),
+    ] {
+        let desk = Desk::new();
+        let microphone = Microphone::plug_in(desk.home(), format);
+        desk.remember("");
+        let app = desk.launch(&[]);
+        let rest = desk.settled();
+        assert!(!desk.shows_notice());
+        assert_eq!(
+            (microphone.streams("source-outputs"), microphone.streams("sink-inputs")),
+            (1, 0)
+        );
+        let _speaker = microphone.speak(&desk.speech_file(mix));
+        desk.wait_for_motion(&rest);
+        quit(app);
+    }
+}
+
+#[test]
+fn the_picked_device_and_channel_are_used_and_remembered() {
+    let desk = Desk::new();
+    let microphone = Microphone::plug_in(desk.home(), "channels=2");
+    assert!(
+        prints(client(&mut orbvox(), desk.home()).args(["list", "devices"]))
+            .contains("alsa:pulse ")
+    );
+    desk.remember("device = \"alsa:pulse\"\nchannel = 1\n");
+    let app = desk.launch(&["--set", "skin=banded"]);
+    let _speaker = microphone.speak(&desk.speech_file("pan=stereo|c1=c0"));
+    std::thread::sleep(Duration::from_secs(2));
+    let rest = desk.settled();
+
+    desk.screen.click(890, 124);
+    desk.screen.click(830, 226);
+    desk.wait_for_motion(&rest);
+    quit(app);
+    let saved = std::fs::read_to_string(desk.settings_file()).unwrap();
+    for line in ["device = \"alsa:pulse\"", "channel = 2", "skin = \"banded\"", "drift_x = 0"] {
+        assert!(saved.lines().any(|saved| saved == line), "{line} is not in\n{saved}");
+    }
+}
+
+/// How often the threads that deal with sound have run, by choice or not.
+fn input_activity(app: &Running) -> u64 {
+    let tasks = std::fs::read_dir(format!("/proc/{}/task", app.0.id())).unwrap();
+    let is_input = |task: &PathBuf| {
+        let name = std::fs::read_to_string(task.join("comm")).unwrap_or_default();
+        name.starts_with("input") || name.starts_with("cpal")
+    };
+    let runs = |task: PathBuf| {
+        let fields = ["voluntary_ctxt_switches", "nonvoluntary_ctxt_switches"];
+        fields.map(|name| status_field(task.join("status"), name)).iter().sum::<u64>()
+    };
+    tasks.map(|task| task.unwrap().path()).filter(is_input).map(runs).sum()
+}
+
+#[test]
+fn it_recovers_from_unplugging_with_and_without_an_error() {
+    let desk = Desk::new();
+    let mut microphone = Microphone::plug_in(desk.home(), "");
+    let file = desk.speech_file("anull");
+    desk.remember("");
+    let app = desk.launch(&[]);
+    let rest = desk.settled();
+    for signal in ["KILL", "STOP"] {
+        microphone.server.signal(signal);
+        wait_until("a notice shows", || desk.shows_notice());
+        assert!(desk.settled().difference(&rest) < 0.001);
+        let before = input_activity(&app);
+        std::thread::sleep(Duration::from_secs(2));
+        assert!(input_activity(&app).saturating_sub(before) < 150, "it spins while it waits");
+
+        match signal {
+            "KILL" => microphone = Microphone::plug_in(desk.home(), ""),
+            _ => microphone.server.signal("CONT"),
+        }
+        let returned = Instant::now();
+        wait_until("the notice goes", || !desk.shows_notice());
+        println!("back {:?} after {signal}", returned.elapsed());
+        let _speaker = microphone.speak(&file);
+        desk.wait_for_motion(&rest);
+    }
+    microphone.server.signal("STOP");
+    wait_until("a notice shows", || desk.shows_notice());
+    quit(app);
+}
+
+#[test]
+fn the_labelled_demo_plays_on_request_and_when_there_is_no_microphone() {
+    for arguments in [&["--demo"][..], &[]] {
+        let desk = Desk::new();
+        let microphone = (!arguments.is_empty()).then(|| Microphone::plug_in(desk.home(), ""));
+        desk.remember("");
+        let app = desk.launch(arguments);
+        wait_until("the label shows", || desk.shows_notice());
+        desk.wait_for_motion(&desk.screen.shot(PICTURE));
+        assert!(microphone.is_none_or(|microphone| microphone.streams("source-outputs") == 0));
+        quit(app);
+    }
+}
