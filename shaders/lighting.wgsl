@@ -26,10 +26,53 @@ fn color(index: i32) -> vec3f {
     return linear_from_srgb(stage.colors[index].rgb);
 }
 
-// Mixes the three colours as sRGB, whose blends stay deeper than those of linear light.
+// Mixes the three colours, and gives back the brightness and some of the saturation that mixing
+// takes, so that blends stay vivid.
 fn blend(weights: vec3f) -> vec3f {
     let palette: mat3x3f = mat3x3f(stage.colors[0].rgb, stage.colors[1].rgb, stage.colors[2].rgb);
-    return linear_from_srgb(palette * weights);
+    let channels: mat3x3f = transpose(palette);
+    let top: f32 = dot(weights, max(channels[0], max(channels[1], channels[2])));
+    let bottom: f32 = dot(weights, min(channels[0], min(channels[1], channels[2])));
+    let mixed: vec3f = palette * weights;
+    let below_peak: vec3f = peak(mixed) - mixed;
+    let stretch: f32 = min((top - bottom) / max(peak(below_peak), 1e-4), 2.2);
+    return linear_from_srgb(top - below_peak * stretch);
+}
+
+// Smooth, −1 … 1, with about one swell for each 3 units.
+fn swell(point: vec3f) -> f32 {
+    return dot(sin(point), cos(point.yzx * 0.83 + 1.7)) / 1.5;
+}
+
+// Four octaves of swells, each turned and bent by the one before.
+fn cloud(start: vec3f) -> f32 {
+    const TURN: mat3x3f = mat3x3f(0.0, 1.68, 1.26, -1.68, 0.756, -1.008, -1.26, -1.008, 1.344);
+    let first: f32 = swell(start);
+    let second_point: vec3f = TURN * start + first;
+    let second: f32 = swell(second_point);
+    let third_point: vec3f = TURN * second_point + second;
+    let third: f32 = swell(third_point);
+    return 0.53 * first + 0.27 * second + 0.13 * third + 0.07 * swell(TURN * third_point + third);
+}
+
+fn longitude(direction: vec3f) -> f32 {
+    return atan2(direction.y, direction.x + 1e-9);
+}
+
+fn latitude(direction: vec3f) -> f32 {
+    return asin(clamp(direction.z, -1.0, 1.0));
+}
+
+// One figure for the light on a point, 0 … 1, for skins that draw it in their own way.
+fn tone(surface: Surface) -> f32 {
+    return clamp(0.5 + 0.5 * dot(surface.normal, KEY) + 0.35 * surface.height, 0.0, 1.0);
+}
+
+// How far the nearest outline is, in units of the frame's shorter side at scale 1.
+fn from_outline(surface: Surface) -> f32 {
+    let squared: f32 = surface.facing * surface.facing;
+    let per_pixel: f32 = max(length(vec2f(dpdx(squared), dpdy(squared))), 1e-6);
+    return squared / (per_pixel * shorter_side() * stage.scale);
 }
 
 // The three colours around a circle.

@@ -1,6 +1,11 @@
-// A colour wheel around the poles.
+// Thumbed clay under a warm lamp, with cool shadows and dark creases.
 fn skin(surface: Surface) -> vec4f {
-    let around: vec2f = surface.direction.xy / max(length(surface.direction.xy), 0.02);
-    let cosines: vec3f = around * mat3x2f(1.0, 0.0, -0.5, 0.8660254, -0.5, -0.8660254);
-    return satin(surface, 1.25 * blend((0.5 + 0.5 * cosines) / 1.5));
+    let point: vec3f = 9.0 * surface.direction;
+    let marks: vec3f = vec3f(swell(point), swell(point.yzx + 2.0), swell(point.zxy + 4.0));
+    let normal: vec3f = normalize(surface.normal + 0.16 * (rotation() * (marks * abs(marks))));
+    let albedo: vec3f = mix(color(0), vec3f(0.5, 0.36, 0.26) * peak(color(0)), 0.32) * (0.85 + 0.1 * cloud(2.0 * point));
+    let warm: vec3f = vec3f(1.4, 1.12, 0.8) * wrapped(normal, KEY, 0.1);
+    let cool: vec3f = vec3f(0.09, 0.2, 0.48) * (0.3 + wrapped(normal, FILL, 0.7));
+    let crease: f32 = surface.openness * surface.openness;
+    return vec4f((albedo * (warm + cool) + 0.05 * cool) * crease, 1.0);
 }

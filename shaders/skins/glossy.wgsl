@@ -1,6 +1,9 @@
-// A colour wheel around the poles.
+// Deep lacquer. Its clear coat mirrors the lamps, most of all at grazing angles.
 fn skin(surface: Surface) -> vec4f {
-    let around: vec2f = surface.direction.xy / max(length(surface.direction.xy), 0.02);
-    let cosines: vec3f = around * mat3x2f(1.0, 0.0, -0.5, 0.8660254, -0.5, -0.8660254);
-    return satin(surface, 1.25 * blend((0.5 + 0.5 * cosines) / 1.5));
+    let depth: f32 = wrapped(surface.normal, KEY, 0.5);
+    let lacquer: vec3f = color(0) * (0.05 + 0.8 * depth) * (0.35 + 0.65 * surface.facing);
+    let ceiling: f32 = smoothstep(0.0, 0.03, mirrored(surface).y + 0.05) * (0.025 + 0.4 * edge(surface, 3.0));
+    let underside: vec3f = color(0) * 0.5 * edge(surface, 2.0) * wrapped(surface.normal, -KEY, 0.5);
+    let coat: vec3f = lamps(surface) * (1.5 + 2.0 * edge(surface, 3.0)) + ceiling;
+    return vec4f((lacquer + underside + coat) * surface.openness, 1.0);
 }

@@ -1,6 +1,5 @@
-// A colour wheel around the poles.
+// Three stops, from the bottom to the top.
 fn skin(surface: Surface) -> vec4f {
-    let around: vec2f = surface.direction.xy / max(length(surface.direction.xy), 0.02);
-    let cosines: vec3f = around * mat3x2f(1.0, 0.0, -0.5, 0.8660254, -0.5, -0.8660254);
-    return satin(surface, 1.25 * blend((0.5 + 0.5 * cosines) / 1.5));
+    let albedo: vec3f = ramp(0.5 + 0.56 * surface.direction.z * (1.0 + surface.height));
+    return vec4f(0.8 * diffuse(surface, albedo) + 0.16 * albedo + 0.5 * highlights(surface), 1.0);
 }

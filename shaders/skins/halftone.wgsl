@@ -1,6 +1,9 @@
-// A colour wheel around the poles.
+// Dots of the second colour, printed on the first. They grow in shadow.
 fn skin(surface: Surface) -> vec4f {
-    let around: vec2f = surface.direction.xy / max(length(surface.direction.xy), 0.02);
-    let cosines: vec3f = around * mat3x2f(1.0, 0.0, -0.5, 0.8660254, -0.5, -0.8660254);
-    return satin(surface, 1.25 * blend((0.5 + 0.5 * cosines) / 1.5));
+    const DOTS_PER_SIDE: f32 = 52.0;
+    let screen: vec2f = DOTS_PER_SIDE * (mat2x2f(0.866, 0.5, -0.5, 0.866) * surface.on_frame);
+    let shade: f32 = 1.0 - smoothstep(0.12, 0.98, tone(surface)) * surface.openness;
+    let radius: f32 = 0.72 * pow(max(shade, 1e-4), 0.7) - 0.04;
+    let ink: f32 = clamp(0.5 + (radius - length(fract(screen) - 0.5)) * shorter_side() / DOTS_PER_SIDE, 0.0, 1.0);
+    return vec4f(mix(color(0) + 0.04, 0.55 * color(1), ink), 1.0);
 }

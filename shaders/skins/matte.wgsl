@@ -1,6 +1,8 @@
-// A colour wheel around the poles.
+// Powder: no highlight, light that wraps far round, and a pale bloom at grazing angles.
 fn skin(surface: Surface) -> vec4f {
-    let around: vec2f = surface.direction.xy / max(length(surface.direction.xy), 0.02);
-    let cosines: vec3f = around * mat3x2f(1.0, 0.0, -0.5, 0.8660254, -0.5, -0.8660254);
-    return satin(surface, 1.25 * blend((0.5 + 0.5 * cosines) / 1.5));
+    let albedo: vec3f = mix(color(0), vec3f(peak(color(0))), 0.1);
+    let grain: f32 = 1.0 + 0.05 * swell(260.0 * surface.direction + 3.0 * swell(97.0 * surface.direction.zxy));
+    let light: f32 = 0.07 + 0.82 * wrapped(surface.normal, KEY, 0.7) + 0.1 * wrapped(surface.normal, FILL, 1.0);
+    let sheen: vec3f = 0.3 * edge(surface, 2.0) * sqrt(albedo) * (0.3 + light);
+    return vec4f((albedo * light * grain + sheen) * surface.openness, 1.0);
 }

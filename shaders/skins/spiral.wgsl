@@ -1,6 +1,8 @@
-// A colour wheel around the poles.
+// Three ribbons that wind from pole to pole, each rounded like pulled sugar.
 fn skin(surface: Surface) -> vec4f {
-    let around: vec2f = surface.direction.xy / max(length(surface.direction.xy), 0.02);
-    let cosines: vec3f = around * mat3x2f(1.0, 0.0, -0.5, 0.8660254, -0.5, -0.8660254);
-    return satin(surface, 1.25 * blend((0.5 + 0.5 * cosines) / 1.5));
+    let turn: f32 = 3.0 * longitude(surface.direction) + 8.0 * latitude(surface.direction) + 60.0 * stage.phase;
+    let waves: vec3f = cos(turn - TAU / 3.0 * vec3f(0.0, 1.0, 2.0)) - 0.5;
+    let weights: vec3f = vec3f(crisp(waves.x), crisp(waves.y), crisp(waves.z)) + 1e-4;
+    let groove: f32 = 0.35 + 0.65 * sqrt(min(1.0, 2.5 * max(peak(waves), 0.0)));
+    return satin(surface, blend(weights / (weights.x + weights.y + weights.z)) * groove);
 }

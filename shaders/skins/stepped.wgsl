@@ -1,6 +1,6 @@
-// A colour wheel around the poles.
+// Four levels of light, from the second colour in shadow to the first in the light.
 fn skin(surface: Surface) -> vec4f {
-    let around: vec2f = surface.direction.xy / max(length(surface.direction.xy), 0.02);
-    let cosines: vec3f = around * mat3x2f(1.0, 0.0, -0.5, 0.8660254, -0.5, -0.8660254);
-    return satin(surface, 1.25 * blend((0.5 + 0.5 * cosines) / 1.5));
+    let light: f32 = tone(surface);
+    let level: f32 = (crisp(light - 0.42) + crisp(light - 0.67) + crisp(light - 0.87)) / 3.0;
+    return vec4f(blend(vec3f(level, 1.0 - level, 0.0)) * (0.3 + 0.7 * level), 1.0);
 }

@@ -5,9 +5,9 @@ fn stripes(angle: f32) -> vec2f {
 
 fn skin(surface: Surface) -> vec4f {
     let direction: vec3f = surface.direction;
-    let warp: vec2f = stripes(10.0 * atan2(direction.y, direction.x + 1e-9))
+    let warp: vec2f = stripes(10.0 * longitude(direction))
         * smoothstep(0.06, 0.2, length(direction.xy));
-    let weft: vec2f = stripes(11.0 * asin(clamp(direction.z, -1.0, 1.0)));
+    let weft: vec2f = stripes(11.0 * latitude(direction));
     let bands: f32 = 0.5 * (warp.x + weft.x);
     let thread: f32 = 0.9 * max(warp.y, weft.y);
     let cloth: vec3f = blend(vec3f(bands * (1.0 - thread), (1.0 - bands) * (1.0 - thread), thread));
