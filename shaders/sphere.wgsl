@@ -36,10 +36,10 @@ fn place(
 
 // How much of a pixel the net's lines cover. Their width follows the frame, not the pixel.
 fn net(grid: vec2f) -> f32 {
-    let cell: vec2f = grid * vec2f(72.0, 44.0);
+    let cell: vec2f = grid * vec2f(18.0, 11.0) * clamp(floor(shorter_side() / 64.0), 1.0, 4.0);
     let per_pixel: vec2f = max(fwidth(cell), vec2f(1e-5));
     let distance: vec2f = abs(fract(cell + 0.5) - 0.5) / per_pixel;
-    let half_width: f32 = shorter_side() * stage.scale / 1100.0;
+    let half_width: f32 = max(0.3, shorter_side() * stage.scale / 950.0);
     let line: vec2f = clamp(half_width + 0.5 - distance, vec2f(0.0), vec2f(2.0 * half_width));
     return min(1.0, max(line.x, line.y));
 }
@@ -60,7 +60,7 @@ fn shade(in: Varyings) -> @location(0) vec4f {
 
     var color: vec4f = skin(surface);
     let line: f32 = net(in.grid);
-    let wired: vec4f = vec4f(color.rgb * mix(0.5, 1.7, line), mix(0.14 * color.a, 1.0, line));
+    let wired: vec4f = vec4f(color.rgb * mix(0.5, 2.6, line), mix(0.14 * color.a, 1.0, line));
     color = mix(color, wired, stage.wireframe);
     let alpha: f32 = clamp(color.a, 0.0, 1.0) * stage.opacity;
     return vec4f((srgb_from_linear(roll_off(color.rgb)) + dither(in.pixel.xy)) * alpha, alpha);

@@ -1,5 +1,6 @@
 //! The benchmarks, run by `cargo xtask bench`.
 
+mod draw;
 mod frame;
 
 use clap::{Parser, Subcommand};
@@ -25,6 +26,8 @@ enum Bench {
         #[arg(long, default_value_t = 180, value_parser = clap::value_parser!(u16).range(32..=512))]
         segments: u16,
     },
+    /// Drawing and reading back each skin at 1280 × 720, and its ratio to the default skin
+    Draw,
 }
 
 /// Named figures, in the order in which they are printed.
@@ -32,10 +35,11 @@ type Figures = Vec<(String, f64)>;
 
 fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
-    let all = || vec![Bench::Frame { segments: 180 }];
+    let all = || vec![Bench::Frame { segments: 180 }, Bench::Draw];
     for bench in arguments.bench.map_or_else(all, |bench| vec![bench]) {
         let figures = match bench {
             Bench::Frame { segments } => frame::run(segments.into()),
+            Bench::Draw => draw::run()?,
         };
         let rounded = figures.into_iter().map(|(name, value)| (name, (value * 1e4).round() / 1e4));
         if arguments.json {

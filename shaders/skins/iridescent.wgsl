@@ -1,10 +1,12 @@
 // A film whose colour depends on its thickness and on the angle at which light crosses it.
 fn skin(surface: Surface) -> vec4f {
     let flow: vec3f = vec3f(0.0, 0.0, 20.0 * stage.phase);
-    let swirl: f32 = swell(2.2 * surface.direction + flow + 0.9 * swell(4.0 * surface.direction.yzx));
-    let order: f32 = 13.0 * surface.facing + 1.8 * swirl + 5.0 * surface.height;
-    let fringe: f32 = 0.5 + 0.5 * cos(3.0 * order);
-    let film: vec3f = mix(wheel(order), vec3f(0.9), 0.04 + 0.14 * fringe * fringe);
-    let light: f32 = 0.16 + 0.75 * wrapped(surface.normal, KEY, 0.6) + 1.3 * edge(surface, 2.0);
-    return vec4f(film * light * surface.openness + lamps(surface) * (0.7 + film), 1.0);
+    let swirl: f32 = swell(1.8 * surface.direction + flow + 0.7 * swell(3.5 * surface.direction.yzx));
+    let order: f32 = 7.5 * surface.facing + 1.5 * swirl + 2.2 * dot(surface.normal, KEY);
+    let weights: vec3f = 0.5 + 0.5 * cos(order - TAU / 3.0 * vec3f(0.0, 1.0, 2.0));
+    // The weights' squares sum to 9/8.
+    let film: vec3f = blend(weights * weights / 1.125);
+    let pearl: f32 = pow(max(dot(mirrored(surface), KEY), 0.0), 4.0);
+    let light: f32 = 0.1 + 0.8 * wrapped(surface.normal, KEY, 0.5) + 0.9 * pearl + 1.9 * edge(surface, 2.2);
+    return vec4f((film * light + 0.22 * pearl) * surface.openness + lamps(surface) * (0.5 + film), 1.0);
 }

@@ -1,12 +1,14 @@
 // Three cartoon tones, a hard highlight and a hard rim.
 fn skin(surface: Surface) -> vec4f {
     let base: vec3f = color(0);
+    // A painter's shadow is a deeper hue, not a greyer one.
+    let deeper: vec3f = base * base / max(peak(base), 1e-3);
     let light: f32 = tone(surface);
-    let shadow: vec3f = base * vec3f(0.16, 0.14, 0.3) + vec3f(0.004, 0.002, 0.03);
-    var paint: vec3f = mix(shadow, base * vec3f(0.48, 0.44, 0.6), crisp(light - 0.42));
-    paint = mix(paint, base + 0.03, crisp(light - 0.7));
-    let rim: f32 = crisp(edge(surface, 1.0) * (0.35 + 0.65 * dot(surface.normal, -KEY)) - 0.44);
-    paint = mix(paint, 0.3 + 0.7 * base, rim);
+    let shadow: vec3f = 0.3 * deeper * vec3f(1.0, 0.6, 1.0) + vec3f(0.006, 0.002, 0.035);
+    var paint: vec3f = mix(shadow, 0.68 * deeper + 0.004, crisp(light - 0.42));
+    paint = mix(paint, 1.1 * base + 0.035, crisp(light - 0.7));
+    let back_lit: f32 = (1.0 - surface.facing) * smoothstep(-0.1, 0.6, dot(surface.round, -KEY));
+    paint = mix(paint, 0.25 + 0.85 * base, crisp(back_lit - 0.62));
     let spot: f32 = crisp(dot(mirrored(surface), KEY) - pow(0.12, 1.0 / stage.shininess));
-    return vec4f(mix(paint, vec3f(1.6), spot), 1.0);
+    return vec4f(mix(paint, vec3f(2.0), spot), 1.0);
 }

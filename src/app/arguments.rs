@@ -2,6 +2,7 @@
 
 use crate::export::Voice;
 use crate::render::MAX_SIDE;
+use crate::settings::preset::{Library, look_of};
 use crate::settings::{Param, Settings, parse_assignment};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -51,6 +52,7 @@ pub enum Command {
 pub enum Listing {
     Params,
     Skins,
+    Presets,
     Devices,
 }
 
@@ -103,6 +105,9 @@ impl Source {
 
 #[derive(Args)]
 pub struct LookOptions {
+    /// Start from this look; `orbvox list presets` names them
+    #[arg(long, value_name = "NAME|FILE")]
+    preset: Option<PathBuf>,
     /// Set a parameter; `orbvox list params` names them
     #[arg(long, value_name = "ID=VALUE")]
     set: Vec<String>,
@@ -110,8 +115,14 @@ pub struct LookOptions {
 
 impl LookOptions {
     pub fn values(&self) -> Result<Vec<(Param, f32)>> {
-        let assignments = self.set.iter().map(|text| parse_assignment(text));
-        Ok(assignments.collect::<Result<Vec<_>>>()?.concat())
+        let mut values = Vec::new();
+        if let Some(name_or_file) = &self.preset {
+            values.extend(look_of(&Library::of_user().find(name_or_file)?.settings));
+        }
+        for assignment in &self.set {
+            values.extend(parse_assignment(assignment)?);
+        }
+        Ok(values)
     }
 
     pub fn settings(&self) -> Result<Settings> {

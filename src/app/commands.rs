@@ -4,6 +4,7 @@ use super::arguments::{AnalyseOptions, Listing, RenderOptions};
 use super::capture;
 use crate::analysis::Analyser;
 use crate::export;
+use crate::settings::preset::{Library, Preset};
 use crate::settings::{Param, SKINS, document};
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -59,6 +60,12 @@ pub fn list(what: Listing) -> Result<()> {
         })),
         Listing::Skins => (SKINS.iter())
             .map(|skin| (skin.id.into(), format!("uses {} of the 3 colours", skin.colors)))
+            .collect(),
+        Listing::Presets => (Library::of_user().all())
+            .filter_map(|preset| preset.inspect_err(|error| eprintln!("{error:#}")).ok())
+            .map(|Preset { name, settings }| {
+                (name, Param::Skin.spec().format(settings[Param::Skin]))
+            })
             .collect(),
         Listing::Devices => {
             capture::list_devices().into_iter().map(|device| (device.id, device.name)).collect()

@@ -22,8 +22,8 @@ impl Default for Saved {
     }
 }
 
-pub fn path() -> Result<PathBuf> {
-    Ok(document::config_folder()?.join("settings.toml"))
+pub fn path() -> PathBuf {
+    document::config_folder().join("settings.toml")
 }
 
 impl Saved {

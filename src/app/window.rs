@@ -6,6 +6,7 @@ use super::saved::{self, Saved};
 use crate::editor::{Editor, Extras, Graphics, Host, MIN_SIZE};
 use crate::scene::Instance;
 use crate::settings::Param;
+use crate::settings::preset::Library;
 use crate::tap::Hub;
 use anyhow::{Result, anyhow};
 use egui::{Ui, ViewportBuilder, ViewportCommand};
@@ -14,7 +15,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
-const COMPLAINT_SHOWN_FOR: Duration = Duration::from_secs(12);
 const WITHOUT_A_WINDOW: &str =
     "To make a picture without one, run `orbvox render --demo --at 1 -o still.png`";
 
@@ -24,11 +24,10 @@ pub fn run(options: WindowOptions) -> Result<()> {
     if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
         anyhow::bail!("there is no display. {WITHOUT_A_WINDOW}");
     }
-    let path = saved::path()?;
-    let (saved, complaint) = match Saved::load(&path) {
-        Ok(saved) => (saved, None),
-        Err(error) => (Saved::default(), Some(complain(&error))),
-    };
+    let path = saved::path();
+    let loaded = Saved::load(&path).inspect_err(|error| eprintln!("{error:#}"));
+    let complaint = loaded.as_ref().err().map(|error| format!("{error:#}"));
+    let saved = loaded.unwrap_or_default();
     let instance = Arc::<Instance>::default();
     for (param, value) in saved.settings.iter().chain(overrides) {
         instance.hub.values.set(param, value);
@@ -49,7 +48,7 @@ pub fn run(options: WindowOptions) -> Result<()> {
         ctrlc::set_handler(move || closer.send_viewport_cmd(ViewportCommand::Close))?;
         let host = Box::new(instance.hub.clone());
         Ok(Box::new(Standalone {
-            editor: Editor::new(egui, instance.clone(), host, graphics),
+            editor: Editor::new(egui, instance.clone(), host, graphics, Library::of_user()),
             input: Input::start(instance.hub.clone(), saved.input.clone(), options.demo),
             window_size: saved.window_size,
             last_save: Instant::now(),
@@ -62,11 +61,6 @@ pub fn run(options: WindowOptions) -> Result<()> {
     eframe::run_native("Orbvox", native, Box::new(create)).map_err(|error| {
         anyhow!("cannot open a window on the display: {error}. {WITHOUT_A_WINDOW}")
     })
-}
-
-fn complain(error: &anyhow::Error) -> (String, Instant) {
-    eprintln!("{error:#}");
-    (format!("{error:#}"), Instant::now())
 }
 
 impl Host for Arc<Hub> {
@@ -83,7 +77,7 @@ struct Standalone {
     path: PathBuf,
     saved: Saved,
     last_save: Instant,
-    complaint: Option<(String, Instant)>,
+    complaint: Option<String>,
 }
 
 impl Standalone {
@@ -92,7 +86,7 @@ impl Standalone {
         let now = Saved { settings, input: self.input.choice(), window_size: self.window_size };
         if now != self.saved {
             if let Err(error) = now.save(&self.path) {
-                self.complaint = Some(complain(&error));
+                self.complaint = Some(format!("{error:#}"));
             }
             self.saved = now;
         }
@@ -103,8 +97,13 @@ impl Standalone {
 impl eframe::App for Standalone {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.window_size = ui.content_rect().size().round();
-        self.complaint.take_if(|(_, since)| since.elapsed() > COMPLAINT_SHOWN_FOR);
-        let notice = self.complaint.clone().map(|(text, _)| text).or_else(|| self.input.notice());
+        if let Some(complaint) = self.complaint.take() {
+            self.editor.say(ui, complaint);
+        }
+        for file in ui.input(|input| input.raw.dropped_files.clone()) {
+            self.editor.load_preset_file(ui, file.path());
+        }
+        let notice = self.input.notice();
         let input_picker = &mut |ui: &mut Ui| self.input.picker(ui);
         self.editor.show(ui, Extras { notice, input_picker: Some(input_picker) });
         if self.last_save.elapsed() > SAVE_EVERY {
@@ -114,5 +113,6 @@ impl eframe::App for Standalone {
 
     fn on_exit(&mut self) {
         self.save_changes();
+        self.complaint.iter().for_each(|complaint| eprintln!("{complaint}"));
     }
 }

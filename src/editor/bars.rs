@@ -1,33 +1,53 @@
 //! The bars above and below the picture: what is always one gesture away.
 
+use super::icons::{Icon, icon_button};
 use super::panel::Tab;
 use super::slider::slider;
 use super::{Editor, meters, theme, widgets};
-use crate::settings::{Param, SKINS};
-use egui::{Align, ComboBox, Layout, RichText, Ui, vec2};
+use crate::settings::{Param, random_look};
+use egui::{Align, Layout, RichText, Ui, vec2};
 
 const BOTTOM_HEIGHT: f32 = 65.0;
 
 impl Editor {
     pub(super) fn top_bar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            ui.label(
-                RichText::new("ORBVOX").size(15.0).extra_letter_spacing(3.0).color(theme::TEXT),
-            );
-            ui.add_space(12.0);
-            let mut skin = self.edits.get(Param::Skin) as usize;
-            ComboBox::from_id_salt("skin")
-                .show_index(ui, &mut skin, SKINS.len(), |index| widgets::title(SKINS[index].id));
-            self.edits.set(Param::Skin, skin as f32);
+            if ui.available_width() > 900.0 {
+                let name = RichText::new("ORBVOX").size(15.0).extra_letter_spacing(3.0);
+                ui.label(name.color(theme::TEXT));
+                ui.add_space(10.0);
+            }
+            self.look_buttons(ui);
+            if icon_button(ui, Icon::Dice, true, "Randomise", "Makes up a new look") {
+                self.edits.set_all(random_look(&mut fastrand::Rng::new()));
+            }
+            if icon_button(
+                ui,
+                Icon::Undo,
+                self.edits.can_undo(),
+                "Undo",
+                "Takes back the last edit",
+            ) {
+                self.edits.undo();
+            }
+            if icon_button(
+                ui,
+                Icon::Redo,
+                self.edits.can_redo(),
+                "Redo",
+                "Brings an undone edit back",
+            ) {
+                self.edits.redo();
+            }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let labels = Tab::ALL.map(|tab| format!("{tab:?}"));
-                let selected = self.tab.map(|tab| tab as usize);
+                let selected = Tab::ALL.iter().position(|&tab| self.tab == Some(tab));
                 let help = "Opens these controls. Click again to close them";
                 if let Some(index) = widgets::segments(ui, 264.0, &labels, selected, help) {
                     self.tab = (selected != Some(index)).then_some(Tab::ALL[index]);
                 }
-                let hide = ui.button("Hide").on_hover_text("Shows only the picture");
-                self.controls_hidden |= hide.clicked();
+                self.controls_hidden |=
+                    icon_button(ui, Icon::Expand, true, "Hide controls", "Shows only the picture");
             });
         });
     }

@@ -1,4 +1,4 @@
-//! Turns what the controls do into host gestures.
+//! Turns what the controls do into host gestures, and into steps that can be undone.
 //!
 //! A control only calls `set`. Its gesture opens then, and closes once the mouse is up and the
 //! control is still, so no control can leave one open.
@@ -8,6 +8,7 @@ use egui::Ui;
 
 /// Long enough to join the clicks of a wheel, and for a host to send the value back.
 const LINGER_SECONDS: f64 = 0.2;
+const UNDO_STEPS: usize = 200;
 
 /// Whoever owns the parameters.
 pub trait Host: Send {
@@ -19,6 +20,7 @@ pub trait Host: Send {
 #[derive(Clone, Copy)]
 struct Change {
     param: Param,
+    before: f32,
     after: f32,
 }
 
@@ -26,13 +28,26 @@ pub struct Edits {
     host: Box<dyn Host>,
     settings: Settings,
     open: Vec<Change>,
+    /// The open gestures come from undo or redo, and make no new step.
+    is_replay: bool,
+    done: Vec<Vec<Change>>,
+    undone: Vec<Vec<Change>>,
     now: f64,
     last_set: f64,
 }
 
 impl Edits {
     pub fn new(host: Box<dyn Host>) -> Self {
-        Self { host, settings: Settings::default(), open: Vec::new(), now: 0.0, last_set: 0.0 }
+        Self {
+            host,
+            settings: Settings::default(),
+            open: Vec::new(),
+            is_replay: false,
+            done: Vec::new(),
+            undone: Vec::new(),
+            now: 0.0,
+            last_set: 0.0,
+        }
     }
 
     pub fn begin_frame(&mut self, ui: &Ui, from_host: Settings) {
@@ -58,7 +73,11 @@ impl Edits {
     pub fn hold(&mut self, param: Param) -> usize {
         self.open.iter().position(|change| change.param == param).unwrap_or_else(|| {
             self.host.begin_gesture(param);
-            self.open.push(Change { param, after: self.settings[param] });
+            self.open.push(Change {
+                param,
+                before: self.settings[param],
+                after: self.settings[param],
+            });
             self.open.len() - 1
         })
     }
@@ -78,9 +97,40 @@ impl Edits {
         values.into_iter().for_each(|(param, value)| self.set(param, value));
     }
 
+    pub fn can_undo(&self) -> bool {
+        !self.done.is_empty() || !self.is_replay && self.open.iter().any(|c| c.before != c.after)
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    pub fn undo(&mut self) {
+        self.close();
+        if let Some(step) = self.done.pop() {
+            self.set_all(step.iter().map(|change| (change.param, change.before)));
+            self.is_replay = true;
+            self.undone.push(step);
+        }
+    }
+
+    pub fn redo(&mut self) {
+        self.close();
+        if let Some(step) = self.undone.pop() {
+            self.set_all(step.iter().map(|change| (change.param, change.after)));
+            self.is_replay = true;
+            self.done.push(step);
+        }
+    }
+
     fn close(&mut self) {
-        for change in self.open.drain(..) {
-            self.host.end_gesture(change.param);
+        let mut step = std::mem::take(&mut self.open);
+        step.iter().for_each(|change| self.host.end_gesture(change.param));
+        step.retain(|change| change.before != change.after);
+        if !std::mem::take(&mut self.is_replay) && !step.is_empty() {
+            self.undone.clear();
+            self.done.drain(..self.done.len().saturating_sub(UNDO_STEPS - 1));
+            self.done.push(step);
         }
     }
 }

@@ -3,20 +3,26 @@
 mod bars;
 mod color_picker;
 mod edits;
+mod file_browser;
+mod icons;
+mod looks;
 mod meters;
 mod painter;
 mod panel;
 mod picture;
 mod slider;
 mod theme;
+mod thumbnails;
 pub mod widgets;
 
 pub use edits::Host;
 pub use painter::Graphics;
 
 use crate::scene::Instance;
+use crate::settings::preset::Library;
 use edits::Edits;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2, vec2};
+use looks::Looks;
 use panel::Tab;
 use std::sync::Arc;
 
@@ -24,7 +30,8 @@ pub const DEFAULT_SIZE: Vec2 = vec2(1040.0, 680.0);
 pub const MIN_SIZE: Vec2 = vec2(320.0, 240.0);
 pub const MAX_SIZE: Vec2 = vec2(4096.0, 4096.0);
 /// A smaller window shows only the picture.
-const ROOM_FOR_CONTROLS: Vec2 = vec2(700.0, 400.0);
+const ROOM_FOR_CONTROLS: Vec2 = vec2(800.0, 400.0);
+const MESSAGE_SECONDS: f64 = 8.0;
 
 /// What the standalone adds.
 #[derive(Default)]
@@ -37,6 +44,9 @@ pub struct Editor {
     instance: Arc<Instance>,
     graphics: Graphics,
     edits: Edits,
+    looks: Looks,
+    /// A message, and when it came.
+    message: Option<(String, f64)>,
     tab: Option<Tab>,
     controls_hidden: bool,
 }
@@ -47,15 +57,31 @@ impl Editor {
         instance: Arc<Instance>,
         host: Box<dyn Host>,
         graphics: Graphics,
+        presets: Library,
     ) -> Self {
         theme::apply(context);
         let edits = Edits::new(host);
-        Self { instance, graphics, edits, tab: Some(Tab::Voice), controls_hidden: false }
+        Self {
+            instance,
+            graphics,
+            edits,
+            looks: Looks::new(presets),
+            message: None,
+            tab: Some(Tab::Voice),
+            controls_hidden: false,
+        }
+    }
+
+    /// Shows a line over the picture for a while.
+    pub fn say(&mut self, context: &egui::Context, text: String) {
+        self.message = Some((text, context.input(|input| input.time)));
     }
 
     pub fn show(&mut self, ui: &mut Ui, mut extras: Extras) {
         ui.request_repaint();
-        self.instance.live().advance(ui.input(|input| input.time));
+        let now = ui.input(|input| input.time);
+        self.instance.live().advance(now);
+        self.message.take_if(|(_, since)| now - *since > MESSAGE_SECONDS);
         self.edits.begin_frame(ui, self.instance.hub.values.settings());
 
         let room = ui.available_size();
@@ -72,7 +98,8 @@ impl Editor {
         }
         CentralPanel::no_frame().show(ui, |ui| {
             self.picture(ui);
-            if let Some(notice) = self.graphics.failure().or(extras.notice.as_deref()) {
+            let message = self.message.as_ref().map(|(text, _)| text.as_str());
+            if let Some(notice) = self.graphics.failure().or(message).or(extras.notice.as_deref()) {
                 picture::notice(ui, notice);
             }
             if has_room && self.controls_hidden && picture::show_controls_button(ui) {
@@ -87,3 +114,6 @@ impl Drop for Editor {
         self.instance.live().rest();
     }
 }
+
+#[cfg(test)]
+mod tests;

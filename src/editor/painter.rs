@@ -1,6 +1,7 @@
 //! Draws the scene inside egui's frame, on egui's device.
 
-use crate::render::{Alpha, Canvas, Renderer};
+use super::thumbnails::Thumbnails;
+use crate::render::{Alpha, Canvas, Renderer, WarmUp};
 use crate::scene::Instance;
 use egui::{PaintCallbackInfo, Rect, Ui};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
@@ -38,7 +39,7 @@ impl Graphics {
         }
     }
 
-    fn painter<'a>(
+    pub(super) fn painter<'a>(
         &self,
         device: &Device,
         queue: &Queue,
@@ -54,18 +55,23 @@ impl Graphics {
     }
 }
 
-struct Painter {
+pub(super) struct Painter {
+    pub renderer: Arc<Renderer>,
+    pub thumbnails: Thumbnails,
     picture: Canvas,
+    warm_up: Option<WarmUp>,
 }
 
 impl Painter {
     fn new(renderer: Renderer) -> Self {
-        Self { picture: Canvas::new(Arc::new(renderer)) }
+        let renderer = Arc::new(renderer);
+        let picture = Canvas::new(renderer.clone());
+        Self { renderer, picture, thumbnails: Thumbnails::default(), warm_up: None }
     }
 }
 
 /// The rectangle's corner and size, in whole pixels.
-fn in_pixels(rect: Rect, screen: &ScreenDescriptor) -> (Vec2, UVec2) {
+pub(super) fn in_pixels(rect: Rect, screen: &ScreenDescriptor) -> (Vec2, UVec2) {
     let [min, max] =
         [rect.min, rect.max].map(|at| (Vec2::new(at.x, at.y) * screen.pixels_per_point).round());
     (min, (max - min).as_uvec2())
@@ -90,6 +96,8 @@ impl CallbackTrait for LivePicture {
             let (origin, size) = in_pixels(self.rect, screen);
             painter.picture.prepare(encoder, &self.instance.live().frame(), size);
             painter.picture.move_to(origin);
+            // After the first picture, which should not wait for it.
+            painter.warm_up.get_or_insert_with(|| WarmUp::start(painter.renderer.clone()));
         }
         Vec::new()
     }

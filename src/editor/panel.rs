@@ -14,23 +14,27 @@ pub enum Tab {
     Motion,
     Look,
     Stage,
+    Presets,
+    Skins,
 }
 
 impl Tab {
+    /// Those in the strip of tabs.
     pub const ALL: [Self; 5] = [Self::Voice, Self::Shape, Self::Motion, Self::Look, Self::Stage];
 }
 
 impl Editor {
     pub(super) fn side_panel(&mut self, ui: &mut Ui, tab: Tab, extras: &mut Extras) {
-        let edits = &mut self.edits;
         ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(Margin::symmetric(14, 6)).show(ui, |ui| match tab {
-                Tab::Voice => voice(ui, edits, extras),
-                Tab::Shape => shape(ui, edits),
-                Tab::Motion => motion(ui, edits),
-                Tab::Look => look(ui, edits),
-                Tab::Stage => stage(ui, edits),
-            });
+                Tab::Voice => voice(ui, &mut self.edits, extras),
+Tab::Shape => shape(ui, &mut self.edits),
+Tab::Motion => motion(ui, &mut self.edits),
+Tab::Look => look(ui, &mut self.edits),
+Tab::Stage => stage(ui, &mut self.edits),
+Tab::Presets => self.preset_gallery(ui),
+Tab::Skins => self.skin_gallery(ui),
+});
         });
     }
 }

@@ -1,12 +1,13 @@
 //! Small controls that several parts of the editor share.
 
 use super::edits::Edits;
+use super::icons::Icon;
 use super::theme;
 use crate::settings::{Kind, Param};
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Color32, CursorIcon, Key, Margin, Rect, RichText, Role, Sense, TextEdit, Ui, UiBuilder,
-    WidgetInfo, lerp, pos2, vec2,
+    Align2, Button, Color32, CursorIcon, Key, Margin,  Rect, Response,
+    RichText, Role, Sense, Stroke, TextEdit, Ui, UiBuilder, WidgetInfo, lerp, pos2, vec2,
 };
 
 /// `black_hole` as "Black hole".
@@ -114,4 +115,36 @@ pub fn labelled_switch(ui: &mut Ui, label: &str, help: &str, is_on: bool) -> boo
     painter.rect_filled(pill, 9, theme::LINE.lerp_to_gamma(theme::ACCENT, on));
     painter.circle_filled(knob, 6.0, theme::TEXT);
     response.on_hover_text(help).clicked()
+}
+
+pub(super) fn value_button(ui: &mut Ui, label: &str, value: &str, is_open: bool) -> Response {
+    let response = ui.add(Button::new("").selected(is_open).min_size(vec2(142.0, 26.0)));
+    response.widget_info(|| WidgetInfo {
+        current_text_value: Some(value.to_owned()),
+        ..WidgetInfo::labeled(Role::ComboBox, true, label)
+    });
+    let inside = response.rect.shrink2(vec2(10.0, 0.0));
+    let painter = ui.painter_at(inside.with_max_x(inside.right() - 11.0));
+    let caption = painter.text(
+        inside.left_center(),
+        Align2::LEFT_CENTER,
+        label,
+        theme::SMALL_FONT,
+        theme::DIM,
+    );
+    let start = caption.right_center() + vec2(7.0, 0.0);
+    painter.text(start, Align2::LEFT_CENTER, value, theme::BODY_FONT, theme::TEXT);
+    Icon::Down.paint(
+        ui.painter(),
+        inside.right_center() - vec2(4.0, 0.0),
+        Stroke::new(1.3, theme::DIM),
+    );
+    response
+}
+
+/// Returns a line for the user, who may have no file manager.
+pub(super) fn show_folder(folder: &std::path::Path) -> anyhow::Result<String> {
+    std::fs::create_dir_all(folder)?;
+    _ = open::that_detached(folder);
+    Ok(folder.display().to_string())
 }

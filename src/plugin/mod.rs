@@ -2,6 +2,7 @@
 
 mod adapter;
 mod params;
+mod remote_pages;
 mod state;
 mod view;
 mod window;
@@ -86,6 +87,10 @@ impl ClapPlugin for Orbvox {
     const CLAP_SUPPORT_URL: Option<&'static str> = None;
     const CLAP_FEATURES: &'static [ClapFeature] =
         &[ClapFeature::AudioEffect, ClapFeature::Analyzer, ClapFeature::Mono, ClapFeature::Stereo];
+
+    fn remote_controls(&self, context: &mut impl RemoteControlsContext) {
+        remote_pages::describe(&self.params, context);
+    }
 }
 
 impl Vst3Plugin for Orbvox {

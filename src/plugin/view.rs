@@ -4,6 +4,7 @@ use super::params::HostParams;
 use crate::editor::{Editor, Extras, Graphics, Host};
 use crate::scene::Instance;
 use crate::settings::Param;
+use crate::settings::preset::Library;
 use crate::tap::lock;
 use egui::{CentralPanel, Ui, vec2};
 use nice_plug::context::gui::GuiContext;
@@ -29,7 +30,13 @@ impl NiceEguiApp for View {
     ) -> Result<(), HandlerError> {
         *lock(&self.scale_factor) = frame.baseview_window().scale_factor();
         let host = Box::new(Automation { gui, params: self.params.clone() });
-        self.editor = Some(Editor::new(&egui, self.instance.clone(), host, self.graphics.clone()));
+        self.editor = Some(Editor::new(
+            &egui,
+            self.instance.clone(),
+            host,
+            self.graphics.clone(),
+            Library::of_user(),
+        ));
         Ok(())
     }
 

@@ -8,7 +8,9 @@ mod offscreen;
 mod pipelines;
 mod shaders;
 mod stage;
+mod warm_up;
 
 pub use canvas::Canvas;
 pub use offscreen::{MAX_SIDE, Offscreen, Picture};
 pub use pipelines::{Alpha, Renderer};
+pub use warm_up::WarmUp;

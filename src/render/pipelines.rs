@@ -109,7 +109,7 @@ impl Renderer {
     }
 
     /// Compiles at the first call, from any thread.
-    pub fn skin(&self, index: usize) -> &RenderPipeline {
+    pub(super) fn skin(&self, index: usize) -> &RenderPipeline {
         self.skins[index].get_or_init(|| {
             let skin = &SKINS[index];
             let attributes: [_; Mesh::PLANES] = std::array::from_fn(|plane| {

@@ -49,6 +49,16 @@ impl Scene {
         }
     }
 
+    /// These settings in mid-syllable, on a mesh that is fine enough for a thumbnail.
+    pub fn portrait(settings: Settings) -> Self {
+        let mut scene = Self::new(settings.with([(Param::Resolution, 72.0)]));
+        let push = 0.15 * scene.settings[Param::Reactivity];
+        scene.reading = Reading { active: true, push, ..Reading::default() };
+        let shape = scene.motion.tick(&scene.reading, &scene.settings, &scene.style);
+        scene.pending.push_back(Shape { follow: 1.0, ..shape });
+        scene
+    }
+
     pub fn settings(&self) -> &Settings {
         &self.settings
     }

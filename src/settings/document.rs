@@ -60,9 +60,15 @@ impl Document {
 
     /// Reads all remaining entries as parameters.
     pub fn values(&self) -> Result<Vec<(Param, f32)>> {
+        self.values_of(|_| true)
+    }
+
+    pub fn values_of(&self, is_allowed: impl Fn(Param) -> bool) -> Result<Vec<(Param, f32)>> {
         let mut values = Vec::new();
         for Entry { line, id, value } in &self.entries {
-            values.extend(parse_pair(id, value).map_err(|error| anyhow!("line {line}: {error}"))?);
+            let pairs = parse_pair(id, value).map_err(|error| anyhow!("line {line}: {error}"))?;
+            ensure!(is_allowed(pairs[0].0), "line {line}: this kind of file cannot set {id}");
+            values.extend(pairs);
         }
         Ok(values)
     }
@@ -84,8 +90,8 @@ pub fn compose(extra: &[(&str, Value)], values: impl Iterator<Item = (Param, f32
     text
 }
 
-pub fn config_folder() -> Result<PathBuf> {
-    Ok(dirs::config_dir().context("there is no folder for settings")?.join("orbvox"))
+pub fn config_folder() -> PathBuf {
+    dirs::config_dir().unwrap_or_default().join("orbvox")
 }
 
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {

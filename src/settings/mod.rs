@@ -5,11 +5,14 @@ mod choices;
 pub mod color;
 pub mod document;
 mod params;
+pub mod preset;
+mod random;
 mod spec;
 
 pub use assignment::{parse_assignment, parse_pair};
 pub use choices::{Background, SKINS, Skin, State};
 pub use params::{ColorParams, Param};
+pub use random::random_look;
 pub use spec::{Group, Kind, Lane, Spec};
 
 use glam::Vec3;

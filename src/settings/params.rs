@@ -99,17 +99,17 @@ params! {
         "How long thinking lasts before it fades";
     Delay "delay" "Delay" Voice number(0.0, 500.0, " ms", 0), 0.0,
         "Holds the live picture back, for hosts that process ahead of what is heard";
-    Color1Hue "color1_hue" "Colour 1 hue" Colour HUE, 335.0, "The hue of the first colour";
-    Color1Saturation "color1_saturation" "Colour 1 saturation" Colour amount(1.0), 0.92,
+    Color1Hue "color1_hue" "Colour 1 hue" Colour HUE, 340.0, "The hue of the first colour";
+    Color1Saturation "color1_saturation" "Colour 1 saturation" Colour amount(1.0), 0.86,
         "How vivid the first colour is";
     Color1Brightness "color1_brightness" "Colour 1 brightness" Colour amount(1.0), 1.0,
         "How bright the first colour is";
-    Color2Hue "color2_hue" "Colour 2 hue" Colour HUE, 262.0, "The hue of the second colour";
-    Color2Saturation "color2_saturation" "Colour 2 saturation" Colour amount(1.0), 0.95,
+    Color2Hue "color2_hue" "Colour 2 hue" Colour HUE, 258.0, "The hue of the second colour";
+    Color2Saturation "color2_saturation" "Colour 2 saturation" Colour amount(1.0), 0.8,
         "How vivid the second colour is";
     Color2Brightness "color2_brightness" "Colour 2 brightness" Colour amount(1.0), 1.0,
         "How bright the second colour is";
-    Color3Hue "color3_hue" "Colour 3 hue" Colour HUE, 192.0, "The hue of the third colour";
+    Color3Hue "color3_hue" "Colour 3 hue" Colour HUE, 188.0, "The hue of the third colour";
     Color3Saturation "color3_saturation" "Colour 3 saturation" Colour amount(1.0), 1.0,
         "How vivid the third colour is";
     Color3Brightness "color3_brightness" "Colour 3 brightness" Colour amount(1.0), 1.0,
@@ -117,7 +117,7 @@ params! {
     BackdropHue "backdrop_hue" "Backdrop hue" Stage HUE, 250.0, "The hue of the background";
     BackdropSaturation "backdrop_saturation" "Backdrop saturation" Stage amount(1.0), 0.6,
         "How vivid the background is";
-    BackdropBrightness "backdrop_brightness" "Backdrop brightness" Stage amount(1.0), 0.13,
+    BackdropBrightness "backdrop_brightness" "Backdrop brightness" Stage amount(1.0), 0.16,
         "How bright the background is";
     Background "background" "Background" Stage choice(Background::IDS), 0.0,
         "What lies behind the body";
@@ -130,7 +130,7 @@ params! {
     Scale "scale" "Scale" Stage number(0.25, 2.0, "", 2), 1.0,
         "The body's size. Up to 1 it always fits the frame";
     RotationX "rotation_x" "Rotation X" Stage ANGLE, -90.0, "Tips the body toward you";
-    RotationY "rotation_y" "Rotation Y" Stage ANGLE, 0.0, "Turns the body to the right";
+    RotationY "rotation_y" "Rotation Y" Stage ANGLE, 130.0, "Turns the body to the right";
     RotationZ "rotation_z" "Rotation Z" Stage ANGLE, -20.0, "Rolls the body to the left";
     SpinX "spin_x" "Spin X" Motion SPIN, 0.0, "Keeps the body turning about its own X axis";
     SpinY "spin_y" "Spin Y" Motion SPIN, 0.0, "Keeps the body turning about its own Y axis";

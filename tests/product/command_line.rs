@@ -57,6 +57,7 @@ fn lists_print_the_id_first() {
     };
     assert_eq!((ids("params").len(), &*ids("params")[0]), (52, "sensitivity"));
     assert_eq!((ids("skins").len(), &*ids("skins")[1]), (22, "banded"));
+    assert!(ids("presets").len() >= 16 && ids("presets")[0] == "aurora");
 }
 
 #[test]
@@ -72,6 +73,8 @@ fn bad_input_is_refused_with_its_cause_and_nothing_is_lost() {
         ("analyse --demo --set seed=1.5", "a whole number"),
         ("analyse --demo --set color1=red", "use #rrggbb"),
         ("analyse --demo --set glow", "ID=VALUE"),
+        ("analyse --demo --preset velvet", "`velvet` is no preset: use aurora, ember,"),
+        ("analyse --demo --preset text.wav", "cannot load text.wav: line 1: "),
         ("analyse missing.wav", "cannot read missing.wav: No such file"),
         ("analyse text.wav", "cannot read text.wav: ffmpeg says"),
         ("render --demo --at 99 -o new.png", "past the end"),

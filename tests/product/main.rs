@@ -8,5 +8,6 @@ mod ardour;
 mod callback;
 mod command_line;
 mod editor_window;
+mod picture;
 mod plugin;
 mod standalone;

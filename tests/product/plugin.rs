@@ -5,6 +5,7 @@ use crate::rig::fixture;
 use crate::rig::host::{Build, Format, Host, Setup, param_with_id};
 use crate::rig::player::pass_through;
 use clack_extensions::params::{ParamInfoBuffer, ParamInfoFlags, PluginParams};
+use clack_extensions::remote_controls::{PluginRemoteControls, RemoteControlsPageBuffer};
 use orbvox::settings::Param;
 use serde_json::{Value, json};
 
@@ -81,4 +82,15 @@ fn damaged_state_is_sanitised_or_refused() {
         let fields = &saved(&mut *host)["fields"];
         assert_eq!((&fields["width"], &fields["height"]), (&json!("320"), &json!("4096")));
     }
+}
+
+#[test]
+fn a_controller_finds_sensitivity_and_skin_on_its_first_page() {
+    let mut host = ClapHost::load(Build::Bundle);
+    let (pages, plugin) = host.extension::<PluginRemoteControls>();
+    assert_eq!(pages.count(&plugin), 6);
+    let buffer = &mut RemoteControlsPageBuffer::new();
+    let knobs =
+        pages.get(&plugin, 0, buffer).unwrap().param_ids.map(|id| param_with_id(id.unwrap().get()));
+    assert_eq!(knobs[..2], [Param::Sensitivity, Param::Skin]);
 }

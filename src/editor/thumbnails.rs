@@ -1,0 +1,127 @@
+//! Small portraits of looks, from the real renderer. Each is drawn once and kept.
+
+use super::painter::{Graphics, Painter, in_pixels};
+use super::theme;
+use crate::render::Canvas;
+use crate::scene::Scene;
+use crate::settings::{Param, Settings};
+use egui::{Align2, PaintCallbackInfo, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
+use glam::UVec2;
+use std::collections::HashMap;
+use wgpu::{CommandBuffer, CommandEncoder, Device, Queue, RenderPass};
+
+const SIDE: f32 = 81.0;
+/// Spreads a new gallery's work over a few frames.
+const DRAWS_PER_FRAME: u32 = 3;
+/// While automation keeps changing the colours, this gives every thumbnail its turn.
+const FRAMES_BETWEEN_DRAWS: u64 = 12;
+const FORGOTTEN_AFTER_FRAMES: u64 = 600;
+
+/// A thumbnail with its name under it. Returns true when clicked.
+pub fn tile(
+    ui: &mut Ui,
+    graphics: &Graphics,
+    name: &str,
+    settings: Settings,
+    selected: bool,
+) -> bool {
+    let (rect, response) = ui.allocate_exact_size(vec2(SIDE, SIDE + 17.0), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::RadioButton, true, selected, name));
+    if ui.is_rect_visible(rect) {
+        let (painter, square) = (ui.painter(), rect.with_max_y(rect.top() + SIDE));
+        painter.rect_filled(square, 0, theme::WELL);
+        let portrait = Portrait {
+            graphics: graphics.clone(),
+            key: response.id,
+            settings: settings.with([(Param::Scale, 1.2)]),
+            rect: square,
+            frame: ui.cumulative_frame_nr(),
+        };
+        painter.add(Callback::new_paint_callback(square, portrait));
+        // A thick line in the panel's colour rounds the picture's corners.
+        painter.rect_stroke(square, 8, (3.5, theme::PANEL), StrokeKind::Outside);
+        if selected || response.hovered() {
+            let color = if selected { theme::ACCENT } else { theme::DIM };
+            painter.rect_stroke(square, 8, (2.0, color), StrokeKind::Middle);
+        }
+        let color = if selected { theme::TEXT } else { theme::DIM };
+        let painter = painter.with_clip_rect(rect);
+        painter.text(rect.center_bottom(), Align2::CENTER_BOTTOM, name, theme::SMALL_FONT, color);
+    }
+    response.clicked()
+}
+
+#[derive(Default)]
+pub struct Thumbnails {
+    drawn: HashMap<egui::Id, Thumbnail>,
+    frame: u64,
+    draws_left: u32,
+}
+
+struct Thumbnail {
+    canvas: Canvas,
+    shows: (Settings, UVec2),
+    drawn_at: u64,
+    seen_at: u64,
+}
+
+struct Portrait {
+    graphics: Graphics,
+    key: egui::Id,
+    settings: Settings,
+    rect: Rect,
+    frame: u64,
+}
+
+impl CallbackTrait for Portrait {
+    fn prepare(
+        &self,
+        device: &Device,
+        queue: &Queue,
+        screen: &ScreenDescriptor,
+        encoder: &mut CommandEncoder,
+        resources: &mut CallbackResources,
+    ) -> Vec<CommandBuffer> {
+        let Some(Painter { renderer, thumbnails, .. }) =
+            self.graphics.painter(device, queue, resources)
+        else {
+            return Vec::new();
+        };
+        if thumbnails.frame != self.frame {
+            (thumbnails.frame, thumbnails.draws_left) = (self.frame, DRAWS_PER_FRAME);
+            thumbnails.drawn.retain(|_, old| self.frame - old.seen_at < FORGOTTEN_AFTER_FRAMES);
+        }
+        let (origin, size) = in_pixels(self.rect, screen);
+        let shows = (self.settings.clone(), size);
+        let is_due = thumbnails.drawn.get(&self.key).is_none_or(|old| {
+            old.shows != shows && self.frame - old.drawn_at >= FRAMES_BETWEEN_DRAWS
+        });
+        if is_due && thumbnails.draws_left > 0 {
+            thumbnails.draws_left -= 1;
+            let old = thumbnails.drawn.remove(&self.key);
+            let mut canvas = old.map_or_else(|| Canvas::new(renderer.clone()), |old| old.canvas);
+            canvas.prepare(encoder, &Scene::portrait(self.settings.clone()).frame(0.0), size);
+            let fresh = Thumbnail { canvas, shows, drawn_at: self.frame, seen_at: self.frame };
+            thumbnails.drawn.insert(self.key, fresh);
+        }
+        if let Some(thumbnail) = thumbnails.drawn.get_mut(&self.key) {
+            thumbnail.seen_at = self.frame;
+            thumbnail.canvas.move_to(origin);
+        }
+        Vec::new()
+    }
+
+    fn paint(
+        &self,
+        _: PaintCallbackInfo,
+        pass: &mut RenderPass<'static>,
+        resources: &CallbackResources,
+    ) {
+        let painter = resources.get::<Painter>();
+        if let Some(thumbnail) = painter.and_then(|painter| painter.thumbnails.drawn.get(&self.key))
+        {
+            thumbnail.canvas.paint(pass);
+        }
+    }
+}

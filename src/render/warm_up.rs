@@ -1,0 +1,33 @@
+//! Compiles every shader ahead of its first use, so that a change of skin never stalls the picture.
+
+use super::Renderer;
+use crate::settings::SKINS;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+
+/// Dropping it waits for at most one shader.
+pub struct WarmUp {
+    cancelled: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl WarmUp {
+    pub fn start(renderer: Arc<Renderer>) -> Self {
+        let cancelled = Arc::<AtomicBool>::default();
+        let is_cancelled = cancelled.clone();
+        let thread = thread::Builder::new().name("shader warm-up".into()).spawn(move || {
+            for skin in (0..SKINS.len()).take_while(|_| !is_cancelled.load(Ordering::Relaxed)) {
+                renderer.skin(skin);
+            }
+        });
+        Self { cancelled, thread: thread.ok() }
+    }
+}
+
+impl Drop for WarmUp {
+    fn drop(&mut self) {
+        self.cancelled.store(true, Ordering::Relaxed);
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}
