@@ -12,7 +12,11 @@ pub mod scene;
 
 pub mod render;
 
+pub mod takes;
+
 pub mod export;
+
+pub mod instance;
 
 pub mod editor;
 

@@ -1,11 +1,11 @@
 use crate::{Figures, median_ms};
 use glam::UVec2;
-use orbvox::render::Offscreen;
+use orbvox::render::{Alpha, Offscreen};
 use orbvox::scene::Scene;
 use orbvox::settings::{Param, SKINS, Settings};
 
 pub fn run() -> anyhow::Result<Figures> {
-    let mut offscreen = Offscreen::new(UVec2::new(1280, 720))?;
+    let mut offscreen = Offscreen::new(UVec2::new(1280, 720), Alpha::Straight)?;
     let (mut figures, mut default_ms) = (Figures::new(), None);
     for (index, skin) in SKINS.iter().enumerate() {
         let mut scene = Scene::new(Settings::default().with([(Param::Skin, index as f32)]));

@@ -1,6 +1,7 @@
 //! The benchmarks, run by `cargo xtask bench`.
 
 mod draw;
+mod export;
 mod frame;
 
 use clap::{Parser, Subcommand};
@@ -28,6 +29,8 @@ enum Bench {
     },
     /// Drawing and reading back each skin at 1280 × 720, and its ratio to the default skin
     Draw,
+    /// A 1080p30 video beside ffmpeg's showcqt, on FILE or on 13 s of the demo voice
+    Export { file: Option<std::path::PathBuf> },
 }
 
 /// Named figures, in the order in which they are printed.
@@ -35,11 +38,12 @@ type Figures = Vec<(String, f64)>;
 
 fn main() -> anyhow::Result<()> {
     let arguments = Arguments::parse();
-    let all = || vec![Bench::Frame { segments: 180 }, Bench::Draw];
+    let all = || vec![Bench::Frame { segments: 180 }, Bench::Draw, Bench::Export { file: None }];
     for bench in arguments.bench.map_or_else(all, |bench| vec![bench]) {
         let figures = match bench {
             Bench::Frame { segments } => frame::run(segments.into()),
             Bench::Draw => draw::run()?,
+            Bench::Export { file } => export::run(file)?,
         };
         let rounded = figures.into_iter().map(|(name, value)| (name, (value * 1e4).round() / 1e4));
         if arguments.json {

@@ -1,9 +1,10 @@
 //! The command line's grammar.
 
-use crate::export::Voice;
+use crate::export::{FrameRate, Performance, Plan, Source};
 use crate::render::MAX_SIDE;
 use crate::settings::preset::{Library, look_of};
-use crate::settings::{Param, Settings, parse_assignment};
+use crate::settings::timeline::{self, parse_time};
+use crate::settings::{Param, parse_assignment};
 use anyhow::{Context, Result, ensure};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::UVec2;
@@ -15,6 +16,8 @@ const EXAMPLES: &str = "\
 Examples:
   orbvox                    the sphere on your microphone
   orbvox --demo             the sphere on a built-in voice
+  orbvox render voice.wav -o voice.mp4 --preset ember
+  orbvox render voice.wav -o overlay.mov --set background=transparent
   orbvox render voice.wav --at 2.5 -o still.png --set skin=banded
   orbvox analyse voice.wav --set auto_level=off";
 
@@ -33,6 +36,9 @@ pub struct WindowOptions {
     /// Show the built-in voice instead of the microphone
     #[arg(long)]
     pub demo: bool,
+    /// Play an audio file, as dropping it on the window does
+    #[arg(long, value_name = "FILE", conflicts_with = "demo")]
+    pub play: Option<PathBuf>,
     #[command(flatten)]
     pub look: LookOptions,
 }
@@ -42,7 +48,7 @@ pub enum Command {
     /// Print what the body hears: a JSON line for each 60th of a second
     #[command(alias = "analyze")]
     Analyse(AnalyseOptions),
-    /// Draw a picture, with no display
+    /// Make a video or a picture, with no display
     Render(RenderOptions),
     /// Print one item a line, id first
     List { what: Listing },
@@ -59,47 +65,72 @@ pub enum Listing {
 #[derive(Args)]
 pub struct AnalyseOptions {
     #[command(flatten)]
-    pub source: Source,
+    pub performance: PerformanceOptions,
     /// Also print the 1,024 bins of the spectrum
     #[arg(long)]
     pub bins: bool,
-    #[command(flatten)]
-    pub look: LookOptions,
 }
 
 #[derive(Args)]
 pub struct RenderOptions {
     #[command(flatten)]
-    pub source: Source,
-    /// The moment to draw
-    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, allow_hyphen_values = true)]
-    pub at: f64,
-    /// The PNG file to write
+    pub performance: PerformanceOptions,
+    /// The file to write: .mp4, .mov, .webm, .gif, or .png for a still or numbered frames
     #[arg(short, long, value_name = "FILE")]
-    pub output: PathBuf,
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
+    output: PathBuf,
     /// The size in pixels
-    pub size: UVec2,
+    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
+    size: UVec2,
+    /// Frames a second. 23.976, 29.97 and 59.94 mean their exact fractions
+    #[arg(long, value_name = "N", default_value = "30")]
+    fps: FrameRate,
+    /// Start at this time
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_hyphen_values = true)]
+    from: Option<f64>,
+    /// Stop at this time
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_hyphen_values = true)]
+    to: Option<f64>,
+    /// Draw only this moment, as one PNG file
+    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["from", "to"])]
+    pub at: Option<f64>,
     /// Replace the file if it exists
     #[arg(long)]
-    pub force: bool,
-    #[command(flatten)]
-    pub look: LookOptions,
+    force: bool,
+}
+
+impl RenderOptions {
+    pub fn plan(&self) -> Plan {
+        let Self { size, fps: rate, to, force, .. } = *self;
+        let from = self.at.or(self.from).unwrap_or(0.0);
+        Plan { output: self.output.clone(), size, rate, from, to, force }
+    }
 }
 
 #[derive(Args)]
-#[group(required = true, multiple = false)]
-pub struct Source {
-    /// Any audio or video file that ffmpeg reads
-    file: Option<PathBuf>,
-    /// Use the built-in voice in place of FILE
-    #[arg(long)]
+pub struct PerformanceOptions {
+    /// A take, any audio or video file that ffmpeg reads, or - for the standard input
+    #[arg(required_unless_present = "demo")]
+    input: Option<PathBuf>,
+    /// Use the built-in voice in place of INPUT
+    #[arg(long, conflicts_with = "input")]
     demo: bool,
+    #[command(flatten)]
+    look: LookOptions,
+    /// A file of timed changes, with lines such as `2.5 state=thinking`
+    #[arg(long, value_name = "FILE")]
+    timeline: Option<PathBuf>,
 }
 
-impl Source {
-    pub fn open(&self) -> Result<Voice> {
-        self.file.as_deref().map_or_else(|| Ok(Voice::demo()), Voice::open)
+impl PerformanceOptions {
+    pub fn open(&self) -> Result<Performance> {
+        let timeline =
+            self.timeline.as_deref().map(|file| timeline::load(file, &Library::of_user()));
+        Ok(Performance {
+            values: self.look.values()?,
+            timeline: timeline.transpose()?.unwrap_or_default(),
+            source: self.input.as_deref().map_or(Ok(Source::Demo), Source::open)?,
+        })
     }
 }
 
@@ -124,15 +155,6 @@ impl LookOptions {
         }
         Ok(values)
     }
-
-    pub fn settings(&self) -> Result<Settings> {
-        Ok(Settings::default().with(self.values()?))
-    }
-}
-
-fn parse_seconds(text: &str) -> Result<f64> {
-    let seconds = text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0);
-    seconds.context("use a number of seconds from 0 up, such as 2.5")
 }
 
 fn parse_size(text: &str) -> Result<UVec2> {

@@ -1,6 +1,6 @@
-//! Input-only audio streams. Nothing here, or anywhere else, opens a microphone's way to a speaker.
+//! Input-only audio streams. What a microphone hears never reaches a speaker.
 
-use crate::tap::{Block, Tap};
+use crate::tap::{Block, Clock, Tap};
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
@@ -40,7 +40,7 @@ pub struct Capture {
 }
 
 /// ALSA prints a line for each device that it cannot open. This thread keeps them instead.
-fn host() -> cpal::Host {
+pub fn host() -> cpal::Host {
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
     cpal::default_host()
@@ -93,6 +93,10 @@ impl Capture {
     }
 }
 
+pub fn is_fatal(error: &cpal::Error) -> bool {
+    !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied)
+}
+
 fn start_stream(
     device: &Device,
     config: StreamConfig,
@@ -100,12 +104,7 @@ fn start_stream(
     mut feed: Feed,
 ) -> Result<cpal::Stream> {
     let health = feed.health.clone();
-    let on_error = move |error: cpal::Error| {
-        use ErrorKind::{DeviceChanged, RealtimeDenied, Xrun};
-        if !matches!(error.kind(), Xrun | DeviceChanged | RealtimeDenied) {
-            health.failed.store(true, Ordering::Relaxed);
-        }
-    };
+    let on_error = move |error| _ = health.failed.fetch_or(is_fatal(&error), Ordering::Relaxed);
     macro_rules! build {
         ($($format:ident $sample:ty),*) => {
             match format {
@@ -150,7 +149,7 @@ impl Feed {
                 *mixed = chosen.sum::<f32>() / self.chosen.len() as f32;
             }
             let sample_rate = self.sample_rate;
-            self.tap.write(Block { left: mono, right: mono, sample_rate, position: None });
+            self.tap.write(Block { left: mono, right: mono, sample_rate, clock: Clock::Free });
         }
         self.health.callbacks.fetch_add(1, Ordering::Relaxed);
     }
@@ -169,7 +168,7 @@ mod tests {
                 StreamConfig { channels: 4, sample_rate: 16_000, buffer_size: BufferSize::Default };
             let mut feed = Feed::new(hub.new_tap(), &config, channel, Arc::default());
             let (mut reader, mut heard) = (Reader::new(hub, 4096), Vec::new());
-            reader.drain(|_| ());
+            reader.listen();
             feed.take(&[0_i16, 16_384, 0, 0].repeat(1056));
             reader.drain(|item| {
                 if let Item::Frames(frames) = item {

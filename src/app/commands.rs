@@ -2,13 +2,15 @@
 
 use super::arguments::{AnalyseOptions, Listing, RenderOptions};
 use super::capture;
-use crate::analysis::Analyser;
-use crate::export;
+use crate::export::{self, Progress, Replay};
 use crate::settings::preset::{Library, Preset};
-use crate::settings::{Param, SKINS, document};
-use anyhow::{Result, ensure};
+use crate::settings::{Param, SKINS};
+use anyhow::Result;
 use serde::Serialize;
-use std::io::{BufWriter, Write, stdout};
+use std::io::{BufWriter, IsTerminal, Write, stderr, stdout};
+use std::sync::Arc;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
 
 #[derive(Serialize)]
 struct TickLine<'a> {
@@ -22,34 +24,59 @@ struct TickLine<'a> {
 }
 
 pub fn analyse(options: AnalyseOptions) -> Result<()> {
-    let settings = options.look.settings()?;
-    let (mut voice, mut analyser) = (options.source.open()?, Analyser::default());
+    let performance = options.performance.open()?;
+    let mut replay = Replay::new(&performance)?;
     let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
-    let mut tick = 0;
-    while let Some(hop) = voice.next_hop()? {
-        let reading = analyser.tick(&hop, &settings);
+    while let Some(reading) = replay.tick()? {
         let line = TickLine {
-            tick,
+            tick: replay.scene().ticks() - 1,
             bands: reading.bands,
             level: reading.level,
             active: reading.active,
             push: reading.push,
-            bins: options.bins.then_some(analyser.bins()),
+            bins: options.bins.then_some(replay.scene().bins()),
         };
         serde_json::to_writer(&mut out, &line).map_err(std::io::Error::from)?;
         writeln!(out)?;
-        tick += 1;
     }
     Ok(out.flush()?)
 }
 
 pub fn render(options: RenderOptions) -> Result<()> {
-    let (settings, output) = (options.look.settings()?, &options.output);
-    let is_png = output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
-    ensure!(is_png, "a still is a PNG file: end the name {} with .png", output.display());
-    ensure!(options.force || !output.exists(), "{} exists; --force replaces it", output.display());
-    let picture = export::still(options.source.open()?, settings, options.at, options.size)?;
-    document::write_atomically(output, &picture.to_png()?)
+    let (performance, plan) = (options.performance.open()?, options.plan());
+    let progress = Arc::<Progress>::default();
+    let interrupted = progress.clone();
+    ctrlc::set_handler(move || interrupted.cancel())?;
+    if options.at.is_some() {
+        return export::still(&performance, &plan, &progress);
+    }
+    let started = Instant::now();
+    let report = with_progress_bar(&progress, || export::video(performance, &plan, &progress))?;
+    let (frames, seconds) = (report.frames, started.elapsed().as_secs_f64());
+    eprintln!("Wrote {frames} frames to {} in {seconds:.1} s", plan.output.display());
+    report.notes.iter().for_each(|note| eprintln!("{note}"));
+    Ok(())
+}
+
+/// A terminal gets one line that redraws. A log gets a new line now and then.
+fn with_progress_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
+    const WIDTH: usize = 30;
+    let is_terminal = stderr().is_terminal();
+    let period = Duration::from_millis(if is_terminal { 200 } else { 5000 });
+    let (working, finished) = mpsc::channel::<()>();
+    std::thread::scope(|scope| {
+        scope.spawn(move || {
+            let clear = if is_terminal { "\r\x1b[K" } else { "" };
+            while finished.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
+                let bar = "#".repeat((progress.fraction() * WIDTH as f32) as usize);
+                let end = if is_terminal { "" } else { "\n" };
+                eprint!("{clear}[{bar:WIDTH$}] {}{end}", progress.summary());
+            }
+            eprint!("{clear}");
+        });
+        let _working = working;
+        work()
+    })
 }
 
 pub fn list(what: Listing) -> Result<()> {

@@ -4,9 +4,10 @@
 //! waits for, so the window never hangs and quitting is always quick.
 
 use super::capture::{self, Capture, Choice, DeviceEntry, Health};
-use super::playback::Demo;
+use super::playback::Playback;
 use crate::tap::{Hub, lock};
 use egui::{ComboBox, Ui};
+use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, Weak};
 use std::thread;
@@ -23,6 +24,10 @@ const FIRST_SOUND_WITHIN: Duration = Duration::from_millis(3000);
 struct Shared {
     choice: Choice,
     wants_demo: bool,
+    /// A file plays in place of all else. It is handed over once, and its name stays until it ends.
+    file_to_play: Option<PathBuf>,
+    playing: Option<String>,
+    playback_failure: Option<String>,
     wants_devices: bool,
     devices: Vec<DeviceEntry>,
     channels_on_offer: u16,
@@ -49,10 +54,21 @@ impl Input {
         lock(&self.shared).choice.clone()
     }
 
+    pub fn play(&self, file: &Path) {
+        let mut shared = lock(&self.shared);
+        shared.playing = Some(file.file_name().unwrap_or_default().to_string_lossy().into_owned());
+        shared.file_to_play = Some(file.to_owned());
+    }
+
+    pub fn take_playback_failure(&self) -> Option<String> {
+        lock(&self.shared).playback_failure.take()
+    }
+
     pub fn notice(&self) -> Option<String> {
         let shared = lock(&self.shared);
         let is_lost = shared.last_heard.is_some_and(|heard| heard.elapsed() > LOST_AFTER);
         Some(match &shared.problem {
+            _ if shared.playing.is_some() => return None,
             _ if shared.wants_demo => "Demo voice".into(),
             Some(problem) if shared.is_playing_demo => {
                 format!("Demo voice. No microphone: {problem}")
@@ -65,6 +81,13 @@ impl Input {
 
     pub fn picker(&self, ui: &mut Ui) {
         let shared = &mut *lock(&self.shared);
+        if let Some(name) = &shared.playing {
+            let stop = egui::Button::new(format!("Stop {name}")).truncate();
+            if ui.add(stop).on_hover_text("Goes back to the microphone").clicked() {
+                shared.playing = None;
+            }
+            return;
+        }
         let mut picked = (shared.wants_demo, shared.choice.device.clone());
         let mut options = vec![((false, None), "Default microphone".to_owned())];
         options
@@ -107,8 +130,24 @@ struct Open {
 }
 
 fn supervise(shared: &Weak<Mutex<Shared>>, hub: &Arc<Hub>) {
-    let (mut open, mut demo) = (None::<Open>, None::<Demo>);
+    let (mut open, mut demo) = (None::<Open>, None::<Playback>);
+    let mut file = None::<Playback>;
     while let Some(shared) = shared.upgrade() {
+        let requested = lock(&shared).file_to_play.take();
+        if let Some(path) = requested {
+            (open, demo) = (None, None);
+            file = Some(Playback::file(hub.new_tap(), path));
+        }
+        if let Some(outcome) = file.as_mut().and_then(Playback::outcome) {
+            let mut shared = lock(&shared);
+            shared.playing = shared.playing.take().filter(|_| shared.file_to_play.is_some());
+            shared.playback_failure = outcome.err().map(|error| format!("{error:#}"));
+        }
+        if lock(&shared).playing.is_some() {
+            thread::sleep(CHECK_EVERY);
+            continue;
+        }
+        file = None;
         let (choice, wants_demo) = {
             let shared = lock(&shared);
             (shared.choice.clone(), shared.wants_demo)
@@ -123,7 +162,7 @@ fn supervise(shared: &Weak<Mutex<Shared>>, hub: &Arc<Hub>) {
         }
         // The demo stands in for a microphone that was never there, not for one that went.
         let needs_demo = wants_demo || open.is_none() && lock(&shared).last_heard.is_none();
-        demo = needs_demo.then(|| demo.unwrap_or_else(|| Demo::start(hub.new_tap())));
+        demo = needs_demo.then(|| demo.unwrap_or_else(|| Playback::demo(hub.new_tap())));
         lock(&shared).is_playing_demo = needs_demo;
 
         if std::mem::take(&mut lock(&shared).wants_devices) {
@@ -143,7 +182,7 @@ impl Open {
         choice: Choice,
         hub: &Arc<Hub>,
         shared: &Mutex<Shared>,
-        demo: &mut Option<Demo>,
+        demo: &mut Option<Playback>,
     ) -> Option<Self> {
         let health = Arc::default();
         // A new tap takes the readers from the demo, which then needs a new one itself.

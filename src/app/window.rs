@@ -3,14 +3,14 @@
 use super::arguments::WindowOptions;
 use super::input::Input;
 use super::saved::{self, Saved};
-use crate::editor::{Editor, Extras, Graphics, Host, MIN_SIZE};
-use crate::scene::Instance;
+use crate::editor::{Editor, Extras, Folders, Graphics, Host, MIN_SIZE};
+use crate::instance::Instance;
 use crate::settings::Param;
-use crate::settings::preset::Library;
+use crate::settings::preset::is_preset_file;
 use crate::tap::Hub;
 use anyhow::{Result, anyhow};
 use egui::{Ui, ViewportBuilder, ViewportCommand};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -47,8 +47,8 @@ pub fn run(options: WindowOptions) -> Result<()> {
         let closer = egui.clone();
         ctrlc::set_handler(move || closer.send_viewport_cmd(ViewportCommand::Close))?;
         let host = Box::new(instance.hub.clone());
-        Ok(Box::new(Standalone {
-            editor: Editor::new(egui, instance.clone(), host, graphics, Library::of_user()),
+        let mut standalone = Standalone {
+            editor: Editor::new(egui, instance.clone(), host, graphics, Folders::of_user()),
             input: Input::start(instance.hub.clone(), saved.input.clone(), options.demo),
             window_size: saved.window_size,
             last_save: Instant::now(),
@@ -56,7 +56,11 @@ pub fn run(options: WindowOptions) -> Result<()> {
             path,
             saved,
             complaint,
-        }) as Box<dyn eframe::App>)
+        };
+        if let Some(file) = &options.play {
+            standalone.open_file(egui, file);
+        }
+        Ok(Box::new(standalone) as Box<dyn eframe::App>)
     };
     eframe::run_native("Orbvox", native, Box::new(create)).map_err(|error| {
         anyhow!("cannot open a window on the display: {error}. {WITHOUT_A_WINDOW}")
@@ -81,6 +85,17 @@ struct Standalone {
 }
 
 impl Standalone {
+    fn open_file(&mut self, context: &egui::Context, file: &Path) {
+        if is_preset_file(file) {
+            return self.editor.load_preset_file(context, file);
+        }
+        self.editor.offer_for_export(file);
+        // A folder may be a take, which is only for export.
+        if !file.is_dir() {
+            self.input.play(file);
+        }
+    }
+
     fn save_changes(&mut self) {
         let settings = self.instance.hub.values.settings();
         let now = Saved { settings, input: self.input.choice(), window_size: self.window_size };
@@ -97,11 +112,13 @@ impl Standalone {
 impl eframe::App for Standalone {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.window_size = ui.content_rect().size().round();
-        if let Some(complaint) = self.complaint.take() {
+        if let Some(complaint) =
+            self.complaint.take().or_else(|| self.input.take_playback_failure())
+        {
             self.editor.say(ui, complaint);
         }
         for file in ui.input(|input| input.raw.dropped_files.clone()) {
-            self.editor.load_preset_file(ui, file.path());
+            self.open_file(ui, file.path());
         }
         let notice = self.input.notice();
         let input_picker = &mut |ui: &mut Ui| self.input.picker(ui);
@@ -113,6 +130,7 @@ impl eframe::App for Standalone {
 
     fn on_exit(&mut self) {
         self.save_changes();
+        *crate::tap::lock(&self.instance.export) = None;
         self.complaint.iter().for_each(|complaint| eprintln!("{complaint}"));
     }
 }

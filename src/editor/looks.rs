@@ -46,21 +46,24 @@ impl Looks {
 
     fn save_row(&mut self, ui: &mut Ui, settings: &Settings) -> Option<anyhow::Result<String>> {
         let field = TextEdit::singleline(&mut self.name_to_save).hint_text("Name this look");
-        let field = ui.add(field.desired_width(184.0).margin(5)).on_hover_text("The name to save it under");
+        let field =
+            ui.add(field.desired_width(184.0).margin(5)).on_hover_text("The name to save it under");
         if field.changed() {
             self.would_replace = self.library.would_replace(&self.name_to_save);
         }
         // Replacing a preset takes a click on a button that says so.
-        let entered = field.lost_focus() && ui.input(|i| i.key_pressed(Key::Enter)) && !self.would_replace;
+        let entered =
+            field.lost_focus() && ui.input(|i| i.key_pressed(Key::Enter)) && !self.would_replace;
         let save = Button::new(if self.would_replace { "Replace" } else { "Save" });
         let save = ui.add_enabled(!self.name_to_save.trim().is_empty(), save);
-        (save.on_hover_text("Keeps this look as a file that you can share").clicked() || entered).then(|| {
-            let file = self.library.save(&self.name_to_save, settings)?;
-            self.read_library();
-            let is_new = |preset: &Preset| preset.name == self.name_to_save.trim();
-            self.last_shown = self.presets.iter().position(is_new).unwrap_or(self.last_shown);
-            Ok(format!("Saved {}", file.display()))
-        })
+        (save.on_hover_text("Keeps this look as a file that you can share").clicked() || entered)
+            .then(|| {
+                let file = self.library.save(&self.name_to_save, settings)?;
+                self.read_library();
+                let is_new = |preset: &Preset| preset.name == self.name_to_save.trim();
+                self.last_shown = self.presets.iter().position(is_new).unwrap_or(self.last_shown);
+                Ok(format!("Saved {}", file.display()))
+            })
     }
 
     /// Several presets may hold one look. The one picked last keeps its name.
@@ -92,12 +95,20 @@ impl Editor {
     pub(super) fn look_buttons(&mut self, ui: &mut Ui) {
         let showing = self.looks.showing(self.edits.settings());
         let name = showing.map_or("Custom".into(), |index| title(&self.looks.presets[index].name));
-        if self.gallery_button(ui, Tab::Presets, "Preset", &name, "Whole looks: built in, and your own") {
+        if self.gallery_button(
+            ui,
+            Tab::Presets,
+            "Preset",
+            &name,
+            "Whole looks: built in, and your own",
+        ) {
             self.looks.browser = None;
             self.looks.read_library();
         }
         let (last, count) = (self.looks.last_shown, self.looks.presets.len());
-        for (icon, label, step) in [(Icon::Previous, "Previous preset", count - 1), (Icon::Next, "Next preset", 1)] {
+        for (icon, label, step) in
+            [(Icon::Previous, "Previous preset", count - 1), (Icon::Next, "Next preset", 1)]
+        {
             if icon_button(ui, icon, true, label, "Undo brings your look back") {
                 self.show_preset((last + step) % count);
             }
@@ -106,7 +117,14 @@ impl Editor {
         self.gallery_button(ui, Tab::Skins, "Skin", &skin, Param::Skin.spec().help);
     }
 
-    fn gallery_button(&mut self, ui: &mut Ui, tab: Tab, label: &str, value: &str, help: &str) -> bool {
+    fn gallery_button(
+        &mut self,
+        ui: &mut Ui,
+        tab: Tab,
+        label: &str,
+        value: &str,
+        help: &str,
+    ) -> bool {
         let is_open = self.tab == Some(tab);
         let clicked = value_button(ui, label, value, is_open).on_hover_text(help).clicked();
         if clicked {
@@ -128,7 +146,8 @@ impl Editor {
         grid(ui, |ui| {
             for (index, skin) in SKINS.iter().enumerate() {
                 let settings = base.clone().with([(Param::Skin, index as f32)]);
-                if thumbnails::tile(ui, &self.graphics, &title(skin.id), settings, index == current) {
+                if thumbnails::tile(ui, &self.graphics, &title(skin.id), settings, index == current)
+                {
                     self.edits.set(Param::Skin, index as f32);
                 }
             }
@@ -152,7 +171,13 @@ impl Editor {
         grid(ui, |ui| {
             for index in 0..self.looks.presets.len() {
                 let Preset { name, settings } = &self.looks.presets[index];
-                if thumbnails::tile(ui, &self.graphics, &title(name), settings.clone(), showing == Some(index)) {
+                if thumbnails::tile(
+                    ui,
+                    &self.graphics,
+                    &title(name),
+                    settings.clone(),
+                    showing == Some(index),
+                ) {
                     self.show_preset(index);
                 }
             }
@@ -168,7 +193,8 @@ impl Editor {
             {
                 self.looks.browser = Some(FileBrowser::new(preset::is_preset_file));
             }
-            if ui.button("Show folder").on_hover_text("Opens the folder of your presets").clicked() {
+            if ui.button("Show folder").on_hover_text("Opens the folder of your presets").clicked()
+            {
                 outcome = Some(show_folder(&self.looks.library.folder));
             }
         });

@@ -13,12 +13,13 @@ mod picture;
 mod slider;
 mod theme;
 mod thumbnails;
+mod video;
 pub mod widgets;
 
 pub use edits::Host;
 pub use painter::Graphics;
 
-use crate::scene::Instance;
+use crate::instance::Instance;
 use crate::settings::preset::Library;
 use edits::Edits;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2, vec2};
@@ -30,7 +31,7 @@ pub const DEFAULT_SIZE: Vec2 = vec2(1040.0, 680.0);
 pub const MIN_SIZE: Vec2 = vec2(320.0, 240.0);
 pub const MAX_SIZE: Vec2 = vec2(4096.0, 4096.0);
 /// A smaller window shows only the picture.
-const ROOM_FOR_CONTROLS: Vec2 = vec2(800.0, 400.0);
+const ROOM_FOR_CONTROLS: Vec2 = vec2(850.0, 400.0);
 const MESSAGE_SECONDS: f64 = 8.0;
 
 /// What the standalone adds.
@@ -40,11 +41,23 @@ pub struct Extras<'a> {
     pub input_picker: Option<&'a mut dyn FnMut(&mut Ui)>,
 }
 
+pub struct Folders {
+    pub presets: Library,
+    pub videos: std::path::PathBuf,
+}
+
+impl Folders {
+    pub fn of_user() -> Self {
+        Self { presets: Library::of_user(), videos: crate::takes::user_folder() }
+    }
+}
+
 pub struct Editor {
     instance: Arc<Instance>,
     graphics: Graphics,
     edits: Edits,
     looks: Looks,
+    video: video::Video,
     /// A message, and when it came.
     message: Option<(String, f64)>,
     tab: Option<Tab>,
@@ -57,7 +70,7 @@ impl Editor {
         instance: Arc<Instance>,
         host: Box<dyn Host>,
         graphics: Graphics,
-        presets: Library,
+        folders: Folders,
     ) -> Self {
         theme::apply(context);
         let edits = Edits::new(host);
@@ -65,7 +78,8 @@ impl Editor {
             instance,
             graphics,
             edits,
-            looks: Looks::new(presets),
+            looks: Looks::new(folders.presets),
+            video: video::Video::new(folders.videos),
             message: None,
             tab: Some(Tab::Voice),
             controls_hidden: false,
@@ -84,6 +98,9 @@ impl Editor {
         self.message.take_if(|(_, since)| now - *since > MESSAGE_SECONDS);
         self.edits.begin_frame(ui, self.instance.hub.values.settings());
 
+        self.collect_export(ui);
+        let recording = crate::tap::lock(&self.instance.recorder).status();
+
         let room = ui.available_size();
         let has_room = room.x >= ROOM_FOR_CONTROLS.x && room.y >= ROOM_FOR_CONTROLS.y;
         if has_room && !self.controls_hidden {
@@ -98,7 +115,16 @@ impl Editor {
         }
         CentralPanel::no_frame().show(ui, |ui| {
             self.picture(ui);
-            let message = self.message.as_ref().map(|(text, _)| text.as_str());
+            if let Some(label) =
+                video::recording_label(&recording).filter(|_| !self.controls_hidden)
+            {
+                picture::badge(ui, &label);
+            }
+            let message = self
+                .message
+                .as_ref()
+                .map(|(text, _)| text.as_str())
+                .or(recording.problem.as_deref());
             if let Some(notice) = self.graphics.failure().or(message).or(extras.notice.as_deref()) {
                 picture::notice(ui, notice);
             }

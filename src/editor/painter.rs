@@ -1,8 +1,8 @@
 //! Draws the scene inside egui's frame, on egui's device.
 
 use super::thumbnails::Thumbnails;
+use crate::instance::Instance;
 use crate::render::{Alpha, Canvas, Renderer, WarmUp};
-use crate::scene::Instance;
 use egui::{PaintCallbackInfo, Rect, Ui};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
 use glam::{UVec2, Vec2};

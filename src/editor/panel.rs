@@ -1,4 +1,4 @@
-//! The side panel: the rest of the controls, in five tabs.
+//! The side panel: the rest of the controls, in tabs.
 
 use super::edits::Edits;
 use super::slider::{joint_slider, slider};
@@ -14,13 +14,15 @@ pub enum Tab {
     Motion,
     Look,
     Stage,
+    Video,
     Presets,
     Skins,
 }
 
 impl Tab {
     /// Those in the strip of tabs.
-    pub const ALL: [Self; 5] = [Self::Voice, Self::Shape, Self::Motion, Self::Look, Self::Stage];
+    pub const ALL: [Self; 6] =
+        [Self::Voice, Self::Shape, Self::Motion, Self::Look, Self::Stage, Self::Video];
 }
 
 impl Editor {
@@ -28,13 +30,14 @@ impl Editor {
         ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(Margin::symmetric(14, 6)).show(ui, |ui| match tab {
                 Tab::Voice => voice(ui, &mut self.edits, extras),
-Tab::Shape => shape(ui, &mut self.edits),
-Tab::Motion => motion(ui, &mut self.edits),
-Tab::Look => look(ui, &mut self.edits),
-Tab::Stage => stage(ui, &mut self.edits),
-Tab::Presets => self.preset_gallery(ui),
-Tab::Skins => self.skin_gallery(ui),
-});
+                Tab::Shape => shape(ui, &mut self.edits),
+                Tab::Motion => motion(ui, &mut self.edits),
+                Tab::Look => look(ui, &mut self.edits),
+                Tab::Stage => stage(ui, &mut self.edits),
+                Tab::Video => self.video_tab(ui),
+                Tab::Presets => self.preset_gallery(ui),
+                Tab::Skins => self.skin_gallery(ui),
+            });
         });
     }
 }

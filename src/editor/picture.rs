@@ -30,9 +30,9 @@ impl Editor {
             self.edits.set(Param::Scale, self.edits.get(Param::Scale) * zoom);
         }
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let mut live = self.instance.live();
-            if let Some(direction) = camera::pick(&live.look(), on_frame(pointer - rect.center())) {
-                live.dent(direction);
+            let look = self.instance.live().look();
+            if let Some(direction) = camera::pick(&look, on_frame(pointer - rect.center())) {
+                self.instance.hub.values.dent(direction);
             }
         }
 
@@ -60,12 +60,20 @@ fn chequers(ui: &Ui, rect: Rect) {
 }
 
 pub fn notice(ui: &mut Ui, text: &str) {
+    pill(ui, text, Align2::CENTER_BOTTOM, theme::RAISED);
+}
+
+pub fn badge(ui: &mut Ui, text: &str) {
+    pill(ui, text, Align2::LEFT_TOP, theme::RECORDING);
+}
+
+fn pill(ui: &mut Ui, text: &str, place: Align2, fill: Color32) {
     let room = ui.max_rect().shrink(20.0);
     let galley = ui.painter().layout(text.to_owned(), theme::BODY_FONT, theme::TEXT, room.width());
-    let rect = Align2::CENTER_BOTTOM.align_size_within_rect(galley.size(), room);
-    let response = ui.interact(rect, ui.scope_id().with("notice"), Sense::hover());
+    let rect = place.align_size_within_rect(galley.size(), room);
+    let response = ui.interact(rect, ui.scope_id().with(place), Sense::hover());
     response.widget_info(|| WidgetInfo::labeled(Role::Label, true, text));
-    ui.painter().rect_filled(rect.expand2(vec2(12.0, 6.0)), 13, theme::RAISED.gamma_multiply(0.92));
+    ui.painter().rect_filled(rect.expand2(vec2(12.0, 6.0)), 13, fill.gamma_multiply(0.92));
     ui.painter().galley(rect.min, galley, theme::TEXT);
 }
 

@@ -41,12 +41,19 @@ impl Rig {
         let (instance, presets) = (Arc::<Instance>::default(), tempfile::tempdir().unwrap());
         let open_gestures = Arc::<Mutex<_>>::default();
         let host = Box::new(StrictHost(instance.hub.clone(), open_gestures.clone()));
-        let mut parts = Some((instance.clone(), host, Library { folder: presets.path().into() }));
+        let mut parts = Some((
+            instance.clone(),
+            host,
+            Folders {
+                presets: Library { folder: presets.path().into() },
+                videos: presets.path().join("videos"),
+            },
+        ));
         let mut editor = None;
         let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0);
         let harness = builder.build_ui(move |ui| {
-            if let Some((instance, host, library)) = parts.take() {
-                editor = Some(Editor::new(ui, instance, host, Graphics::default(), library));
+            if let Some((instance, host, folders)) = parts.take() {
+                editor = Some(Editor::new(ui, instance, host, Graphics::default(), folders));
             }
             editor.as_mut().unwrap().show(ui, Extras::default());
         });

@@ -15,6 +15,8 @@ pub const SELECTED: Color32 = Color32::from_rgb(76, 56, 156);
 pub const VOICE: Color32 = Color32::from_rgb(72, 214, 240);
 pub const ALERT: Color32 = Color32::from_rgb(255, 104, 158);
 
+pub const RECORDING: Color32 = Color32::from_rgb(196, 40, 84);
+
 pub const RADIUS: CornerRadius = CornerRadius::same(6);
 pub const BODY_FONT: FontId = FontId::proportional(13.0);
 pub const SMALL_FONT: FontId = FontId::proportional(11.0);

@@ -6,8 +6,8 @@ use super::theme;
 use crate::settings::{Kind, Param};
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Button, Color32, CursorIcon, Key, Margin,  Rect, Response,
-    RichText, Role, Sense, Stroke, TextEdit, Ui, UiBuilder, WidgetInfo, lerp, pos2, vec2,
+    Align2, Button, Color32, CursorIcon, Key, Margin, Rect, Response, RichText, Role, Sense,
+    Stroke, TextEdit, Ui, UiBuilder, WidgetInfo, lerp, pos2, vec2,
 };
 
 /// `black_hole` as "Black hole".
@@ -147,4 +147,15 @@ pub(super) fn show_folder(folder: &std::path::Path) -> anyhow::Result<String> {
     std::fs::create_dir_all(folder)?;
     _ = open::that_detached(folder);
     Ok(folder.display().to_string())
+}
+
+pub(super) fn wide_button(ui: &mut Ui, label: &str, fill: Option<Color32>) -> Response {
+    let button = Button::new(label);
+    ui.add_sized(
+        [ui.available_width(), 32.0],
+        match fill {
+            Some(fill) => button.fill(fill),
+            None => button,
+        },
+    )
 }

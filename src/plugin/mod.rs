@@ -7,8 +7,8 @@ mod state;
 mod view;
 mod window;
 
-use crate::scene::Instance;
-use crate::tap::{Block, Tap};
+use crate::instance::Instance;
+use crate::tap::{Block, Clock, Tap};
 use nice_plug::prelude::*;
 use params::HostParams;
 use std::sync::Arc;
@@ -64,6 +64,17 @@ impl Plugin for Orbvox {
         state::sanitise(state);
     }
 
+    /// Also called on the audio thread when a bounce starts or ends, so it must stay this small.
+    fn activate(
+        &mut self,
+        _: &AudioIOLayout,
+        config: &BufferConfig,
+        _: &mut impl ActivateContext<Self>,
+    ) -> bool {
+        self.tap.is_offline = config.process_mode == ProcessMode::Offline;
+        true
+    }
+
     fn process(
         &mut self,
         buffer: &mut Buffer,
@@ -72,8 +83,12 @@ impl Plugin for Orbvox {
     ) -> ProcessStatus {
         let (channels, transport) = (buffer.as_slice_immutable(), context.transport());
         if let (Some(left), Some(right)) = (channels.first(), channels.last()) {
-            let position = transport.playing.then(|| transport.pos_samples()).flatten();
-            self.tap.write(Block { left, right, sample_rate: transport.sample_rate, position });
+            let clock = match transport.pos_samples() {
+                Some(position) if transport.playing => Clock::At(position),
+                Some(_) => Clock::Stopped,
+                None => Clock::Free,
+            };
+            self.tap.write(Block { left, right, sample_rate: transport.sample_rate, clock });
         }
         // Otherwise a host may stop calling in silence, and automation would stop with it.
         ProcessStatus::KeepAlive

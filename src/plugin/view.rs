@@ -1,10 +1,9 @@
 //! The editor inside a host's window. One is made for each opening.
 
 use super::params::HostParams;
-use crate::editor::{Editor, Extras, Graphics, Host};
-use crate::scene::Instance;
+use crate::editor::{Editor, Extras, Folders, Graphics, Host};
+use crate::instance::Instance;
 use crate::settings::Param;
-use crate::settings::preset::Library;
 use crate::tap::lock;
 use egui::{CentralPanel, Ui, vec2};
 use nice_plug::context::gui::GuiContext;
@@ -35,7 +34,7 @@ impl NiceEguiApp for View {
             self.instance.clone(),
             host,
             self.graphics.clone(),
-            Library::of_user(),
+            Folders::of_user(),
         ));
         Ok(())
     }

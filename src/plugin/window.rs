@@ -4,7 +4,7 @@ use super::adapter::graphics_config;
 use super::params::HostParams;
 use super::view::View;
 use crate::editor::{Graphics, MAX_SIZE, MIN_SIZE};
-use crate::scene::Instance;
+use crate::instance::Instance;
 use crate::tap::lock;
 use nice_plug::context::gui::GuiContext;
 use nice_plug::editor::dpi::{LogicalSize, NativeSize, Size};
@@ -90,6 +90,10 @@ impl Editor for PluginEditor {
 
     fn size(&self) -> NativeSize<u32> {
         NativeSize::from_size(self.logical_size().into(), *lock(&self.scale_factor))
+    }
+
+    fn track_info_updated(&self, track: nice_plug::plugin::TrackInfo) {
+        track.name().clone_into(&mut lock(&self.instance.track));
     }
 
     fn resize_hint(&self) -> ResizeHint {

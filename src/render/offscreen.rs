@@ -5,13 +5,14 @@ use super::{Alpha, Canvas, Renderer};
 use crate::scene::Frame;
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
+use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 use wgpu::*;
 
 pub const MAX_SIDE: u32 = 4096;
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 
-/// sRGB with straight alpha, row after row.
+/// sRGB and alpha, row after row.
 #[derive(Clone, PartialEq)]
 pub struct Picture {
     pub size: UVec2,
@@ -35,13 +36,15 @@ pub struct Offscreen {
     canvas: Canvas,
     size: UVec2,
     target: TextureView,
-    readback: Buffer,
+    /// While one frame is read back, the next is drawn.
+    in_flight: VecDeque<(Buffer, SubmissionIndex)>,
+    spare: Vec<Buffer>,
     /// The first error that the device reported.
     failure: Arc<OnceLock<String>>,
 }
 
 impl Offscreen {
-    pub fn new(size: UVec2) -> Result<Self> {
+    pub fn new(size: UVec2, alpha: Alpha) -> Result<Self> {
         let (device, queue) = open_device()?;
         let limit = device.limits().max_texture_dimension_2d.min(MAX_SIDE);
         ensure!(
@@ -52,48 +55,60 @@ impl Offscreen {
         let report = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| _ = report.set(format!("{error}"))));
 
-        let renderer = Arc::new(Renderer::new(&device, &queue, FORMAT, Alpha::Straight));
-        let readback = device.create_buffer(&BufferDescriptor {
-            label: Some("readback"),
-            size: u64::from(padded_row_bytes(size) * size.y),
-            usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
-            mapped_at_creation: false,
-        });
+        let renderer = Arc::new(Renderer::new(&device, &queue, FORMAT, alpha));
         let target = render_target(&device, "picture", size, FORMAT, 1, TextureUsages::COPY_SRC);
-        Ok(Self {
-            canvas: Canvas::new(renderer.clone()),
-            renderer,
-            size,
-            target,
-            readback,
-            failure,
-        })
+        let (canvas, (in_flight, spare)) = (Canvas::new(renderer.clone()), Default::default());
+        Ok(Self { renderer, canvas, size, target, in_flight, spare, failure })
     }
 
     pub fn draw(&mut self, frame: &Frame) -> Result<Picture> {
+        self.submit(frame)?;
+        self.collect()?.context("no frame was drawn")
+    }
+
+    /// Starts drawing this frame, and returns the one before it.
+    pub fn submit(&mut self, frame: &Frame) -> Result<Option<Picture>> {
         let Renderer { device, queue, .. } = &*self.renderer;
         let mut encoder = device.create_command_encoder(&Default::default());
         self.canvas.prepare(&mut encoder, frame, self.size);
         let clear = LoadOp::Clear(Color::TRANSPARENT);
         self.canvas.paint(&mut begin_pass(&mut encoder, &self.target, clear));
-        let row_bytes = padded_row_bytes(self.size);
-        let layout = TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        let texture = self.target.texture();
-        let destination = TexelCopyBufferInfo { buffer: &self.readback, layout };
-        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
-        queue.submit([encoder.finish()]);
 
-        self.readback.map_async(MapMode::Read, .., |_| ());
-        device.poll(PollType::wait_indefinitely())?;
+        let row_bytes = padded_row_bytes(self.size);
+        let buffer = self.spare.pop().unwrap_or_else(|| {
+            device.create_buffer(&BufferDescriptor {
+                label: Some("readback"),
+                size: u64::from(row_bytes * self.size.y),
+                usage: BufferUsages::COPY_DST | BufferUsages::MAP_READ,
+                mapped_at_creation: false,
+            })
+        });
+        let layout = TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+        let (texture, destination) =
+            (self.target.texture(), TexelCopyBufferInfo { buffer: &buffer, layout });
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        let submission = queue.submit([encoder.finish()]);
+        buffer.map_async(MapMode::Read, .., |_| ());
+        self.in_flight.push_back((buffer, submission));
+        if self.in_flight.len() > 1 { self.collect() } else { Ok(None) }
+    }
+
+    /// Waits for the oldest frame that has not been returned.
+    pub fn collect(&mut self) -> Result<Option<Picture>> {
+        let Some((buffer, submission)) = self.in_flight.pop_front() else { return Ok(None) };
+        self.renderer
+            .device
+            .poll(PollType::Wait { submission_index: Some(submission), timeout: None })?;
         if let Some(failure) = self.failure.get() {
             bail!("the graphics device failed: {failure}");
         }
         let mut pixels = Vec::with_capacity(self.size.element_product() as usize);
-        for row in self.readback.get_mapped_range(..)?.chunks(row_bytes as usize) {
+        for row in buffer.get_mapped_range(..)?.chunks(padded_row_bytes(self.size) as usize) {
             pixels.extend_from_slice(&row.as_chunks().0[..self.size.x as usize]);
         }
-        self.readback.unmap();
-        Ok(Picture { size: self.size, pixels })
+        buffer.unmap();
+        self.spare.push(buffer);
+        Ok(Some(Picture { size: self.size, pixels }))
     }
 }
 

@@ -4,8 +4,8 @@ use super::pacer::Pacer;
 use super::{Frame, Look, Scene};
 use crate::analysis::{Hop, Resampler, SAMPLE_RATE, TICK_SAMPLES};
 use crate::settings::Param;
+use crate::settings::timeline::Action;
 use crate::tap::{Event, Hub, Item, Reader};
-use glam::Vec3;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -30,7 +30,7 @@ pub struct LiveScene {
 struct Inbox {
     resampler: Resampler,
     samples: VecDeque<f32>,
-    changes: VecDeque<(u64, Param, f32)>,
+    changes: VecDeque<(u64, Action)>,
     /// The stamps of `samples[0]` and of the resampler's first output.
     front: u64,
     resampler_start: u64,
@@ -53,12 +53,12 @@ impl LiveScene {
     pub fn advance(&mut self, now: f64) {
         let Some(before) = self.last_advance.replace(now) else {
             self.scene = Scene::new(self.hub.values.settings());
-            return self.reader.drain(|item| self.inbox.receive(item));
+            return self.reader.listen();
         };
         let had = self.inbox.samples.len();
         self.reader.drain(|item| self.inbox.receive(item));
         let arrived = self.inbox.samples.len() - had;
-        if self.reader.take_dropped_frames() > 0 {
+        if self.reader.watch().take_overrun() {
             // The ring filled while nobody looked, so even its newest audio is old.
             self.inbox.discard(self.inbox.samples.len());
             self.playhead = 0.0;
@@ -76,6 +76,9 @@ impl LiveScene {
             self.inbox.changes.clear();
             for param in Param::ALL {
                 self.scene.set(param, self.hub.values.get(param));
+            }
+            if let Some(direction) = self.hub.values.take_dent() {
+                self.scene.apply(Action::Dent(direction));
             }
         }
 
@@ -98,10 +101,6 @@ impl LiveScene {
 
     pub fn scene(&self) -> &Scene {
         &self.scene
-    }
-
-    pub fn dent(&mut self, direction: Vec3) {
-        self.scene.dent(direction);
     }
 
     pub fn look(&self) -> Look {
@@ -129,16 +128,18 @@ impl Inbox {
     fn receive(&mut self, item: Item) {
         match item {
             Item::Frames(frames) => self.resampler.push(frames, &mut self.samples),
-            Item::Event(Event::Start { sample_rate }) => {
+            Item::Event(Event::Start { sample_rate, .. }) => {
                 self.resampler = Resampler::new(sample_rate);
                 self.resampler_start = self.front + self.samples.len() as u64;
             }
-            Item::Event(Event::Set(param, value)) => {
-                let stamp = self.resampler_start + self.resampler.position();
-                self.changes.push_back((stamp, param, value));
-            }
+            Item::Event(Event::Set(param, value)) => self.stamp(Action::Set(param, value)),
+            Item::Event(Event::Dent(direction)) => self.stamp(Action::Dent(direction)),
             Item::Event(Event::Transport { .. }) => {}
         }
+    }
+
+    fn stamp(&mut self, action: Action) {
+        self.changes.push_back((self.resampler_start + self.resampler.position(), action));
     }
 
     fn add_silence(&mut self, count: usize) {
@@ -158,10 +159,8 @@ impl Inbox {
         }
         let hop = std::array::from_fn(|index| self.samples[index]);
         self.discard(TICK_SAMPLES);
-        while let Some((_, param, value)) =
-            self.changes.pop_front_if(|change| change.0 < self.front)
-        {
-            scene.set(param, value);
+        while let Some((_, action)) = self.changes.pop_front_if(|change| change.0 < self.front) {
+            scene.apply(action);
         }
         Some(hop)
     }

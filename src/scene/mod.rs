@@ -2,20 +2,18 @@
 
 pub mod camera;
 mod frame;
-mod instance;
 mod live;
 mod motion;
 mod pacer;
 mod style;
 
 pub use frame::{Frame, Look};
-pub use instance::Instance;
 pub use live::LiveScene;
 
 use crate::analysis::{Analyser, BINS, Hop, Reading, TICK_SECONDS};
 use crate::body::{Shape, Sphere};
+use crate::settings::timeline::Action;
 use crate::settings::{Param, Settings};
-use glam::Vec3;
 use motion::Motion;
 use std::collections::VecDeque;
 use style::Style;
@@ -71,9 +69,12 @@ impl Scene {
         }
     }
 
-    /// `direction` is in the body's own space.
-    pub fn dent(&mut self, direction: Vec3) {
-        self.motion.dent(direction);
+    pub fn apply(&mut self, action: Action) {
+        match action {
+            Action::Set(param, value) => self.set(param, value),
+            Action::Dent(direction) => self.motion.dent(direction),
+            Action::Lost(_) => {}
+        }
     }
 
     pub fn tick(&mut self, hop: &Hop) -> Reading {

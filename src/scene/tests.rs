@@ -2,7 +2,7 @@ use super::*;
 use crate::analysis::{TICK_SAMPLES, demo_voice};
 use crate::body::{MAX_RADIUS, MIN_RADIUS};
 use crate::settings::State;
-use crate::tap::{Block, Hub, Tap};
+use crate::tap::{Block, Clock, Hub, Tap};
 use std::sync::Arc;
 
 const SILENCE: Hop = [0.0; TICK_SAMPLES];
@@ -32,7 +32,7 @@ fn the_radius_stays_within_bounds_under_any_settings_and_any_samples() {
         {
             scene.set(param, value);
         }
-        scene.dent(Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5);
+        scene.apply(Action::Dent(glam::Vec3::new(rng.f32(), rng.f32(), rng.f32()) - 0.5));
         for _ in 0..8 {
             scene.tick(&std::array::from_fn(|_| odd_samples[rng.usize(..odd_samples.len())]));
         }
@@ -117,7 +117,7 @@ impl Rig {
 
     fn deliver(&mut self, samples: &[f32]) {
         let sample_rate = self.sample_rate as f32;
-        self.tap.write(Block { left: samples, right: samples, sample_rate, position: None });
+        self.tap.write(Block { left: samples, right: samples, sample_rate, clock: Clock::Free });
         self.delivered_until += samples.len() as f64 / self.sample_rate;
     }
 

@@ -82,10 +82,8 @@ pub fn compose(extra: &[(&str, Value)], values: impl Iterator<Item = (Param, f32
     }
     for (param, value) in values {
         let spec = param.spec();
-        text += &match spec.kind {
-            Kind::Choice(_) => format!("{} = \"{}\"\n", spec.id, spec.format(value)),
-            _ => format!("{} = {value}\n", spec.id),
-        };
+        let quote = if matches!(spec.kind, Kind::Choice(_)) { "\"" } else { "" };
+        text += &format!("{} = {quote}{}{quote}\n", spec.id, spec.exact(value));
     }
     text
 }

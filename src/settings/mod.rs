@@ -8,6 +8,7 @@ mod params;
 pub mod preset;
 mod random;
 mod spec;
+pub mod timeline;
 
 pub use assignment::{parse_assignment, parse_pair};
 pub use choices::{Background, SKINS, Skin, State};

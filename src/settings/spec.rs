@@ -89,6 +89,11 @@ impl Spec {
         }
     }
 
+    /// Text that reads back as the same bits.
+    pub fn exact(&self, value: f32) -> String {
+        if matches!(self.kind, Kind::Choice(_)) { self.format(value) } else { value.to_string() }
+    }
+
     /// Reads typed text, with or without its unit. A number may lie outside the range.
     pub fn read(&self, text: &str) -> Option<f32> {
         let text = text.trim().to_lowercase();

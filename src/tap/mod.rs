@@ -1,6 +1,7 @@
 //! The lock-free path from the audio thread to its readers.
 //!
-//! - [`Tap::write`] never allocates, frees, locks or waits. With no reader it only checks flags.
+//! - [`Tap::write`] never allocates, frees or locks. With no reader it only checks flags.
+//! - It never waits in real time. Offline, it waits a bounded time for a lossless reader.
 //! - Each reader has its own rings, allocated on its own thread and handed to the audio thread.
 //! - When a ring is full, blocks are dropped and counted. Once there is room the stream begins
 //!   again with [`Event::Start`] and every parameter's value.
@@ -10,9 +11,9 @@ mod reader;
 mod values;
 mod writer;
 
-pub use reader::{Item, Reader};
+pub use reader::{Item, Reader, Watch};
 pub use values::Values;
-pub use writer::{Block, Tap};
+pub use writer::{Block, Clock, Tap};
 
 use crate::settings::Param;
 use rtrb::{Producer, RingBuffer};
@@ -22,6 +23,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 /// Left and right. A mono source fills both.
 pub type StereoFrame = [f32; 2];
 
+/// A position that a host gives in seconds or beats may round by this many samples.
+pub const POSITION_TOLERANCE: u64 = 16;
 const MAX_READERS: usize = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,12 +32,14 @@ pub enum Event {
     /// The frames that follow do not continue those before.
     Start {
         sample_rate: f32,
+        lost_frames: u64,
     },
     /// Sent when the transport starts, stops or jumps. `None` means stopped.
     Transport {
         position: Option<i64>,
     },
     Set(Param, f32),
+    Dent(glam::Vec3),
 }
 
 /// An event, and the count of frames that precede it in the ring.
@@ -45,7 +50,9 @@ type Stamped = (u64, Event);
 struct Flags {
     listening: AtomicBool,
     restart: AtomicBool,
-    dropped_frames: AtomicU64,
+    overran: AtomicBool,
+    timed_out: AtomicBool,
+    lost_frames: AtomicU64,
 }
 
 /// The writing end of one reader's rings.
@@ -53,6 +60,8 @@ struct Feed {
     frames: Producer<StereoFrame>,
     events: Producer<Stamped>,
     written: u64,
+    is_new: bool,
+    is_lossless: bool,
     flags: Arc<Flags>,
 }
 
@@ -84,7 +93,12 @@ mod tests {
     use super::*;
 
     fn write(tap: &mut Tap, samples: &[f32], position: Option<i64>) {
-        tap.write(Block { left: samples, right: samples, sample_rate: 48_000.0, position });
+        tap.write(Block {
+            left: samples,
+            right: samples,
+            sample_rate: 48_000.0,
+            clock: position.map_or(Clock::Free, Clock::At),
+        });
     }
 
     /// Each event with the count of frames before it, and the left channel.
@@ -101,7 +115,7 @@ mod tests {
         let hub = Arc::<Hub>::default();
         let tap = hub.new_tap();
         let mut reader = Reader::new(hub.clone(), capacity);
-        drain(&mut reader);
+        reader.listen();
         (hub, tap, reader)
     }
 
@@ -127,10 +141,10 @@ mod tests {
         hub.values.set(Param::Glow, 2.0);
         write(&mut tap, &[2.0; 6], None);
         assert_eq!(drain(&mut reader).1, [1.0; 6]);
-        assert_eq!(reader.take_dropped_frames(), 6);
+        assert!(reader.watch().take_overrun());
         write(&mut tap, &[3.0; 6], None);
         let (events, left) = drain(&mut reader);
-        assert_eq!(events[0], (0, Event::Start { sample_rate: 48_000.0 }));
+        assert_eq!(events[0], (0, Event::Start { sample_rate: 48_000.0, lost_frames: 6 }));
         assert!(events.contains(&(0, Event::Set(Param::Glow, 2.0))));
         assert_eq!(left, [3.0; 6]);
     }
@@ -142,7 +156,7 @@ mod tests {
         write(&mut tap, &[1.0], None);
         assert!(drain(&mut reader).1.is_empty());
         let mut tap = hub.new_tap();
-        drain(&mut reader);
+        reader.listen();
         write(&mut tap, &[2.0], None);
         assert_eq!(drain(&mut reader).1, [2.0]);
     }

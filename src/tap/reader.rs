@@ -1,7 +1,7 @@
 use super::{Event, Feed, Flags, Hub, Stamped, StereoFrame, lock};
 use rtrb::{Consumer, RingBuffer};
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::Ordering::{Relaxed, Release};
 
 pub enum Item<'a> {
     Event(Event),
@@ -12,6 +12,8 @@ pub enum Item<'a> {
 pub struct Reader {
     hub: Arc<Hub>,
     capacity_frames: usize,
+    is_lossless: bool,
+    flags: Arc<Flags>,
     rings: Option<Rings>,
 }
 
@@ -20,54 +22,84 @@ struct Rings {
     frames: Consumer<StereoFrame>,
     events: Consumer<Stamped>,
     read: u64,
-    flags: Arc<Flags>,
+}
+
+/// Tells any thread how a reader is keeping up.
+pub struct Watch(Arc<Flags>);
+
+impl Watch {
+    /// Whether a block was dropped since the last call.
+    pub fn take_overrun(&self) -> bool {
+        self.0.overran.swap(false, Relaxed)
+    }
+
+    /// Dropped frames that no [`Event::Start`] has told of yet.
+    pub fn unreported_frames(&self) -> u64 {
+        self.0.lost_frames.load(Relaxed)
+    }
+
+    /// A bounce gave up waiting for this reader, and sends it no more.
+    pub fn has_timed_out(&self) -> bool {
+        self.0.timed_out.load(Relaxed)
+    }
 }
 
 impl Reader {
-    /// Allocates nothing until the first `drain`.
+    /// Allocates nothing until it first listens.
     pub fn new(hub: Arc<Hub>, capacity_frames: usize) -> Self {
-        Self { hub, capacity_frames, rings: None }
+        Self { hub, capacity_frames, is_lossless: false, flags: Arc::default(), rings: None }
     }
 
-    /// Hands over all that has arrived, in order. Starts listening if it was not.
-    pub fn drain(&mut self, visit: impl FnMut(Item)) {
-        self.follow_newest_tap();
-        let Some(rings) = &mut self.rings else { return };
-        if rings.flags.listening.load(Ordering::Relaxed) {
-            rings.drain(visit);
-        } else {
-            rings.drain(|_| ());
-            rings.flags.dropped_frames.store(0, Ordering::Relaxed);
-            rings.flags.restart.store(true, Ordering::Relaxed);
-            rings.flags.listening.store(true, Ordering::Release);
-        }
+    /// A reader that an offline bounce waits for.
+    pub fn lossless(hub: Arc<Hub>, capacity_frames: usize) -> Self {
+        Self { is_lossless: true, ..Self::new(hub, capacity_frames) }
     }
 
-    /// Spares the audio thread the copy until the next `drain`.
+    pub fn watch(&self) -> Watch {
+        Watch(self.flags.clone())
+    }
+
+    /// Starts afresh, from the next block.
+    pub fn listen(&mut self) {
+        self.drain(|_| ());
+        self.flags.lost_frames.store(0, Relaxed);
+        self.flags.overran.store(false, Relaxed);
+        self.flags.timed_out.store(false, Relaxed);
+        self.flags.restart.store(true, Relaxed);
+        self.flags.listening.store(true, Release);
+    }
+
+    /// Spares the audio thread the copy.
     pub fn pause(&mut self) {
-        if let Some(rings) = &self.rings {
-            rings.flags.listening.store(false, Ordering::Relaxed);
-        }
+        self.flags.listening.store(false, Relaxed);
     }
 
-    pub fn take_dropped_frames(&mut self) -> u64 {
-        self.rings.as_ref().map_or(0, |rings| rings.flags.dropped_frames.swap(0, Ordering::Relaxed))
+    /// Hands over all that has arrived, in order.
+    pub fn drain(&mut self, visit: impl FnMut(Item)) {
+        if let Some(rings) = &mut self.rings {
+            rings.drain(visit);
+        }
+        self.follow_newest_tap();
     }
 
     fn follow_newest_tap(&mut self) {
         let mut inbox = lock(&self.hub.inbox);
-        let tap_number = self.hub.taps_made.load(Ordering::Relaxed);
+        let tap_number = self.hub.taps_made.load(Relaxed);
         let Some(inbox) = inbox.as_mut() else { return };
         if self.rings.as_ref().is_some_and(|rings| rings.tap_number == tap_number) {
             return;
         }
         let (frame_writer, frames) = RingBuffer::new(self.capacity_frames);
         let (event_writer, events) = RingBuffer::new((self.capacity_frames / 8).max(256));
-        let flags = Arc::<Flags>::default();
-        let feed =
-            Feed { frames: frame_writer, events: event_writer, written: 0, flags: flags.clone() };
-        self.rings =
-            inbox.push(feed).ok().map(|()| Rings { tap_number, frames, events, read: 0, flags });
+        let feed = Feed {
+            frames: frame_writer,
+            events: event_writer,
+            written: 0,
+            is_new: true,
+            is_lossless: self.is_lossless,
+            flags: self.flags.clone(),
+        };
+        self.rings = inbox.push(feed).ok().map(|()| Rings { tap_number, frames, events, read: 0 });
     }
 }
 

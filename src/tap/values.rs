@@ -1,4 +1,5 @@
 use crate::settings::{Param, Settings};
+use glam::Vec3;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
 const _: () = assert!(Param::COUNT <= u64::BITS as usize);
@@ -8,12 +9,14 @@ pub struct Values {
     bits: [AtomicU32; Param::COUNT],
     /// One bit for each parameter that changed since the audio thread last looked.
     changed: AtomicU64,
+    /// A direction as three i16, or zero for none.
+    dent: AtomicU64,
 }
 
 impl Default for Values {
     fn default() -> Self {
         let bits = Param::ALL.map(|param| AtomicU32::new(param.spec().default.to_bits()));
-        Self { bits, changed: AtomicU64::new(0) }
+        Self { bits, changed: AtomicU64::new(0), dent: AtomicU64::new(0) }
     }
 }
 
@@ -31,11 +34,28 @@ impl Values {
         Settings::default().with(Param::ALL.map(|param| (param, self.get(param))))
     }
 
+    /// `direction` is a unit vector. Of several dents within one block, the last counts.
+    pub fn dent(&self, direction: Vec3) {
+        let parts =
+            direction.extend(0.0).to_array().map(|part| (part * f32::from(i16::MAX)) as i16);
+        self.dent.store(bytemuck::cast(parts), Ordering::Relaxed);
+    }
+
+    pub fn take_dent(&self) -> Option<Vec3> {
+        let bits = Some(take(&self.dent)).filter(|&bits| bits != 0)?;
+        let [x, y, z, _] = bytemuck::cast::<u64, [i16; 4]>(bits).map(f32::from);
+        Vec3::new(x, y, z).try_normalize()
+    }
+
     pub(super) fn take_changed(&self) -> u64 {
-        // A plain load is far cheaper than a swap, and most blocks change nothing.
-        match self.changed.load(Ordering::Relaxed) {
-            0 => 0,
-            _ => self.changed.swap(0, Ordering::Acquire),
-        }
+        take(&self.changed)
+    }
+}
+
+/// A plain load is far cheaper than a swap, and most blocks find nothing.
+fn take(bits: &AtomicU64) -> u64 {
+    match bits.load(Ordering::Relaxed) {
+        0 => 0,
+        _ => bits.swap(0, Ordering::Acquire),
     }
 }

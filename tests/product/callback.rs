@@ -87,7 +87,7 @@ fn a_frame_of_the_scene_never_allocates() {
     let count = allocations::during(|| {
         for (tick, hop) in voice.as_chunks().0.iter().enumerate() {
             scene.set(Param::State, (tick / 80) as f32);
-            scene.dent(glam::Vec3::X);
+            scene.apply(orbvox::settings::timeline::Action::Dent(glam::Vec3::X));
             scene.tick(hop);
             std::hint::black_box(scene.frame(0.0));
         }

@@ -1,15 +1,8 @@
 //! `analyse`, `render --at` and `list`, as a user runs them.
 
-use crate::rig::{ffmpeg, orbvox, prints, refuses, speech, succeeds};
+use crate::rig::media::pixels;
+use crate::rig::{orbvox, prints, refuses, speech, succeeds};
 use serde_json::Value;
-use std::path::Path;
-
-/// RGBA.
-pub fn pixels(file: &Path) -> Vec<[u8; 4]> {
-    let bytes =
-        succeeds(ffmpeg().arg("-i").arg(file).args(["-f", "rawvideo", "-pix_fmt", "rgba", "-"]));
-    bytes.as_chunks().0.to_vec()
-}
 
 #[test]
 fn analyse_prints_a_line_a_tick_for_any_file_name() {
@@ -80,6 +73,15 @@ fn bad_input_is_refused_with_its_cause_and_nothing_is_lost() {
         ("render --demo --at 99 -o new.png", "past the end"),
         ("render --demo --at -1 -o new.png", "from 0 up"),
         ("render --demo --at 1 -o new.png --size 99999x10", "from 16 to 4096"),
+        ("render --demo -o new.avi", "with .mp4, .mov, .webm, .gif or .png"),
+        ("render --demo -o new.mp4 --size 1081x721", "even sides: use 1082x722"),
+        ("render --demo -o new.gif --fps 60", "at most 50"),
+        ("render --demo -o new.mp4 --fps 0", "use 1 to 240"),
+        ("render --demo -o new.mp4 --from 2 --to 1", "after --from"),
+        ("render --demo -o new.mp4 --from 99", "past the end"),
+        ("render --demo -o new.mp4 --timeline text.wav", "text.wav: line 1: `not` is no time"),
+        ("render text.wav -o new.mp4", "cannot read text.wav"),
+        ("render . -o new.mp4", "is no take"),
         ("render --demo --at 1 -o old.png", "--force"),
         ("render --demo --at 1 -o nowhere/new.png --size 16x16", "does not exist"),
     ] {
@@ -92,7 +94,7 @@ fn bad_input_is_refused_with_its_cause_and_nothing_is_lost() {
 
 #[test]
 fn a_missing_ffmpeg_or_display_comes_with_advice() {
-    let message = refuses(orbvox().env("PATH", "/nonexistent").args(["analyse", "/dev/null"]));
+    let message = refuses(orbvox().env("PATH", "/nonexistent").args(["analyse", "Cargo.toml"]));
     assert!(message.contains("apt install ffmpeg"), "{message}");
     let message = refuses(orbvox().env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
     assert!(message.contains("no display") && message.contains("render --demo"), "{message}");

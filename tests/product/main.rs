@@ -11,3 +11,5 @@ mod editor_window;
 mod picture;
 mod plugin;
 mod standalone;
+mod takes;
+mod video;

@@ -1,9 +1,9 @@
 //! What the renderer draws. `UPDATE_SNAPSHOTS=1 cargo xtask test snapshots` renews the snapshots.
 
-use crate::command_line::pixels;
 use crate::rig::fixture;
+use crate::rig::media::{difference, laid_over, pixels};
 use glam::UVec2;
-use orbvox::render::{Offscreen, Picture};
+use orbvox::render::{Alpha, Offscreen, Picture};
 use orbvox::scene::Scene;
 use orbvox::settings::{Param, SKINS, Settings, parse_assignment, random_look};
 
@@ -17,23 +17,7 @@ fn portrait(offscreen: &mut Offscreen, settings: Settings) -> Picture {
 }
 
 fn square() -> Offscreen {
-    Offscreen::new(UVec2::splat(128)).unwrap()
-}
-
-/// The mean difference of a colour channel, in 8-bit steps.
-pub fn difference(first: &[[u8; 4]], second: &[[u8; 4]]) -> f64 {
-    assert_eq!(first.len(), second.len());
-    let gap = |(a, b): (&[u8; 4], &[u8; 4])| {
-        (0..3).map(|part| f64::from(a[part].abs_diff(b[part]))).sum::<f64>()
-    };
-    first.iter().zip(second).map(gap).sum::<f64>() / (3 * first.len()) as f64
-}
-
-pub fn laid_over(pixels: &[[u8; 4]], grey: f32) -> Vec<[u8; 4]> {
-    let mix = |part: u8, alpha: u8| {
-        (grey + (f32::from(part) - grey) * f32::from(alpha) / 255.0).round() as u8
-    };
-    pixels.iter().map(|&[r, g, b, a]| [mix(r, a), mix(g, a), mix(b, a), 255]).collect()
+    Offscreen::new(UVec2::splat(128), Alpha::Straight).unwrap()
 }
 
 #[test]
@@ -131,7 +115,10 @@ fn the_largest_body_is_never_cut_off() {
         let mut scene = Scene::portrait(settings(wild));
         let mut frame = scene.frame(0.0);
         frame.look.scale = 1.0 + 0.15 * Param::Breathing.spec().lane.max;
-        let picture = Offscreen::new(UVec2::new(width, height)).unwrap().draw(&frame).unwrap();
+        let picture = Offscreen::new(UVec2::new(width, height), Alpha::Straight)
+            .unwrap()
+            .draw(&frame)
+            .unwrap();
         let solid = (0..width * height).filter(|&index| picture.pixels[index as usize][3] > 128);
         let centre = UVec2::new(width, height).as_vec2() / 2.0 - 0.5;
         let reach =
@@ -143,8 +130,10 @@ fn the_largest_body_is_never_cut_off() {
 
 #[test]
 fn the_gradient_has_no_bands() {
-    let picture =
-        portrait(&mut Offscreen::new(UVec2::new(1024, 64)).unwrap(), settings("glow=0 opacity=0"));
+    let picture = portrait(
+        &mut Offscreen::new(UVec2::new(1024, 64), Alpha::Straight).unwrap(),
+        settings("glow=0 opacity=0"),
+    );
     // Without dither, a ramp this gentle is flat for dozens of pixels and then steps.
     let column =
         |x: usize| (24..40).map(|y| f32::from(picture.pixels[y * 1024 + x][2])).sum::<f32>() / 16.0;

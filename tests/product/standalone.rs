@@ -2,8 +2,11 @@
 
 use crate::rig::host::HOLD_STILL;
 use crate::rig::microphone::{Microphone, client};
-use crate::rig::screen::{NOTICE, PICTURE, Screen, Server, Shot, settled_shot};
+use crate::rig::screen::{
+    EXPORT, NOTICE, PICTURE, RECORD, Screen, Server, Shot, VIDEO_TAB, settled_shot,
+};
 use crate::rig::{Running, TURN, orbvox, prints, speech, status_field, wait_until};
+use orbvox::takes::Take;
 use orbvox::tap::lock;
 use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
@@ -173,4 +176,51 @@ fn the_labelled_demo_plays_on_request_and_when_there_is_no_microphone() {
         assert!(microphone.is_none_or(|microphone| microphone.streams("source-outputs") == 0));
         quit(app);
     }
+}
+
+#[test]
+fn a_take_from_the_microphone_survives_a_crash() {
+    let desk = Desk::new();
+    let microphone = Microphone::plug_in(desk.home(), "");
+    let mut app = desk.launch(&[]);
+    let _speaker = microphone.speak(&desk.speech_file("anull"));
+    wait_until("it draws", || desk.screen.shot(PICTURE).lit() > 0.05);
+    desk.screen.press(&[VIDEO_TAB, RECORD]);
+    let takes = || Take::list(&desk.home().join("Videos/Orbvox"));
+    wait_until("two seconds are on disk", || {
+        takes().first().is_some_and(|take| take.seconds > 2.0)
+    });
+    app.signal("KILL");
+    app.wait();
+    let lines = prints(orbvox().arg("analyse").arg(&takes()[0].folder));
+    assert!(lines.lines().count() >= 120 && lines.contains("\"active\":true"));
+}
+
+#[test]
+fn a_dropped_file_plays_and_exports_and_a_dropped_preset_loads() {
+    let desk = Desk::new();
+    let microphone = Microphone::plug_in(desk.home(), "");
+    desk.remember("");
+    let app = desk.launch(&[]);
+    let (rest, window) = (desk.settled(), desk.screen.top_window());
+    desk.screen.drop_file(window, &desk.speech_file("anull"));
+    desk.wait_for_motion(&rest);
+    assert_eq!((microphone.streams("source-outputs"), microphone.streams("sink-inputs")), (0, 1));
+
+    let short = desk.home().join("short.flac");
+    speech::write(&speech::speech(-20.0)[..9600], &short, &[]);
+    desk.screen.drop_file(window, &short);
+    wait_until("the microphone is back", || microphone.streams("source-outputs") == 1);
+    desk.screen.press(&[EXPORT]);
+    let video = desk.home().join("Videos/Orbvox/short wide.mp4");
+    wait_until("the video is written", || video.exists());
+    assert!(
+        crate::rig::media::probe(&video, "width,nb_frames")
+            .starts_with("width=1920\nnb_frames=6\n")
+    );
+
+    let rest = desk.settled();
+    desk.screen.drop_file(window, &crate::rig::fixture("preset-1.toml"));
+    desk.wait_for_motion(&rest);
+    quit(app);
 }

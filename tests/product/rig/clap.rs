@@ -7,6 +7,7 @@ use clack_extensions::gui::{
 };
 use clack_extensions::latency::PluginLatency;
 use clack_extensions::params::PluginParams;
+use clack_extensions::render::{PluginRender, RenderMode};
 use clack_extensions::state::PluginState;
 use clack_host::entry::EntryDescriptor;
 use clack_host::events::event_types::{ParamValueEvent, TransportEvent, TransportFlags};
@@ -122,6 +123,13 @@ impl Host for ClapHost {
         })
     }
 
+    fn set_offline(&mut self, offline: bool) {
+        let (render, plugin) = self.extension::<PluginRender>();
+        render
+            .set(&plugin, if offline { RenderMode::Offline } else { RenderMode::Realtime })
+            .unwrap();
+    }
+
     fn latency(&mut self) -> u32 {
         let (latency, plugin) = self.extension::<PluginLatency>();
         latency.get(&plugin)
@@ -209,19 +217,23 @@ impl Processor for ClapProcessor {
             let value = f64::from(fraction) * steps(param);
             sent.push(&ParamValueEvent::new(offset as u32, id, Pckn::match_all(), value));
         }
-        let transport = block.position.map(|position| TransportEvent {
+        let playing =
+            block.position.map_or(TransportFlags::empty(), |_| TransportFlags::IS_PLAYING);
+        let transport = TransportEvent {
             header: Default::default(),
-            flags: TransportFlags::IS_PLAYING | TransportFlags::HAS_SECONDS_TIMELINE,
-            song_pos_seconds: SecondsTime::from_float(position as f64 / self.sample_rate),
+            flags: playing | TransportFlags::HAS_SECONDS_TIMELINE,
+            song_pos_seconds: SecondsTime::from_float(
+                block.position.unwrap_or(0) as f64 / self.sample_rate,
+            ),
             // SAFETY: the event is plain numbers.
             ..unsafe { std::mem::zeroed() }
-        });
+        };
 
         let processor = self.processor.ensure_processing_started().unwrap();
         let (sent, mut replies) = (sent.as_input(), received.as_output());
         around(&mut || {
             processor
-                .process(&inputs, &mut outputs, &sent, &mut replies, None, transport.as_ref())
+                .process(&inputs, &mut outputs, &sent, &mut replies, None, Some(&transport))
                 .unwrap();
         });
 

@@ -67,6 +67,8 @@ impl Default for Setup {
 pub trait Host {
     /// Drop the processor before the next call, and before the host.
     fn activate(&mut self, setup: Setup) -> Box<dyn Processor>;
+    /// Starts or ends a bounce, without activating again.
+    fn set_offline(&mut self, offline: bool);
     fn latency(&mut self) -> u32;
     fn value(&mut self, param: Param) -> f32;
     /// The framework's JSON.

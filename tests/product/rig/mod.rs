@@ -3,6 +3,7 @@
 pub mod allocations;
 pub mod clap;
 pub mod host;
+pub mod media;
 pub mod microphone;
 pub mod player;
 pub mod screen;
@@ -112,7 +113,7 @@ pub fn as_own_host<F: FnOnce()>(environment: &[(&str, &str)], body: F) -> Option
     let (_turn, screen, home) =
         (lock(&TURN), screen::Server::start(), tempfile::tempdir().unwrap());
     let mut command = Command::new(std::env::current_exe().unwrap());
-    command.args(["--exact", path.split_once("::").unwrap().1, "--nocapture"]);
+    command.args(["--exact", path.split_once("::").unwrap().1, "--nocapture", "--include-ignored"]);
     command.env("ORBVOX_TEST_HOST", "1").env("DISPLAY", &screen.display);
     let Output { status, stdout, stderr } =
         finish(with_home(&mut command, home.path()).envs(environment.iter().copied()));

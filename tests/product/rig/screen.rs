@@ -4,10 +4,13 @@ use super::{Running, succeeds};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use x11rb::connection::Connection;
+use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{
-    ConnectionExt, CreateWindowAux, EventMask, ImageFormat, WindowClass,
+    ClientMessageEvent, ConnectionExt, CreateWindowAux, EventMask, ImageFormat, PropMode,
+    SELECTION_NOTIFY_EVENT, SelectionNotifyEvent, WindowClass,
 };
 use x11rb::rust_connection::RustConnection;
+use x11rb::wrapper::ConnectionExt as _;
 
 pub struct Server {
     pub display: String,
@@ -131,4 +134,59 @@ pub fn settled_shot(screen: &Screen, area: Area, mut idle: impl FnMut()) -> Shot
         same >= 40
     });
     last
+}
+
+/// Buttons of an editor of the default size.
+pub const VIDEO_TAB: (u32, u32) = (1000, 22);
+pub const RECORD: (u32, u32) = (890, 92);
+pub const EXPORT: (u32, u32) = (890, 290);
+
+impl Screen {
+    pub fn press(&self, buttons: &[(u32, u32)]) {
+        buttons.iter().for_each(|&(x, y)| self.click(x, y));
+    }
+
+    /// Plays a file manager's part in the XDND protocol.
+    pub fn drop_file(&self, target: u32, file: &std::path::Path) {
+        let atom = |name: &str| {
+            self.x11.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom
+        };
+        let (source, uri_list) = (self.window([2100, 0, 8, 8]), atom("text/uri-list"));
+        self.x11.set_selection_owner(source, atom("XdndSelection"), 0_u32).unwrap();
+        let send = |name, data: [u32; 5]| {
+            let message = ClientMessageEvent::new(32, target, atom(name), data);
+            self.x11
+                .send_event(false, target, EventMask::NO_EVENT, message)
+                .unwrap()
+                .check()
+                .unwrap();
+        };
+        send("XdndEnter", [source, 5 << 24, uri_list, 0, 0]);
+        send("XdndPosition", [source, 0, 300 << 16 | 300, 0, atom("XdndActionCopy")]);
+        let request = loop {
+            if let Event::SelectionRequest(request) = self.x11.wait_for_event().unwrap() {
+                break request;
+            }
+        };
+        let (requestor, property, uri) =
+            (request.requestor, request.property, format!("file://{}\r\n", file.display()));
+        self.x11
+            .change_property8(PropMode::REPLACE, requestor, property, uri_list, uri.as_bytes())
+            .unwrap();
+        let reply = SelectionNotifyEvent {
+            response_type: SELECTION_NOTIFY_EVENT,
+            selection: request.selection,
+            target: uri_list,
+            requestor,
+            property,
+            ..Default::default()
+        };
+        self.x11.send_event(false, requestor, EventMask::NO_EVENT, reply).unwrap();
+        send("XdndDrop", [source, 0, 0, 0, 0]);
+    }
+
+    pub fn top_window(&self) -> u32 {
+        let windows = self.x11.query_tree(self.root()).unwrap().reply().unwrap().children;
+        windows.into_iter().max_by_key(|&window| self.size_of(window)).unwrap()
+    }
 }

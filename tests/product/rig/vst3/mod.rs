@@ -7,6 +7,8 @@ use objects::{Changes, Frame, Handler, Stream};
 use orbvox::settings::Param;
 use orbvox::tap::lock;
 use std::ptr::null_mut;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI32, Ordering};
 use vst3::Steinberg::Vst::*;
 use vst3::Steinberg::*;
 use vst3::{Class, ComPtr, ComWrapper, Interface};
@@ -21,6 +23,7 @@ pub struct Vst3Host {
     controller: ComPtr<IEditController>,
     handler: ComWrapper<Handler>,
     frame: ComWrapper<Frame>,
+    mode: Arc<AtomicI32>,
     /// Last, so that it is unloaded last.
     _library: Option<libloading::Library>,
 }
@@ -52,7 +55,15 @@ impl Vst3Host {
             let handler = ComWrapper::new(Handler::default());
             controller.setComponentHandler(pointer(&handler));
             let frame = ComWrapper::new(Frame::default());
-            Self { view: None, component, controller, handler, frame, _library: library }
+            Self {
+                view: None,
+                component,
+                controller,
+                handler,
+                frame,
+                mode: Arc::default(),
+                _library: library,
+            }
         }
     }
 
@@ -78,7 +89,18 @@ impl Host for Vst3Host {
             assert_eq!(self.component.setActive(1), kResultOk);
             audio.setProcessing(1);
         }
-        Box::new(Vst3Processor { audio, process_setup, handler: self.handler.clone(), echoed: 0 })
+        Box::new(Vst3Processor {
+            audio,
+            process_setup,
+            handler: self.handler.clone(),
+            mode: self.mode.clone(),
+            echoed: 0,
+        })
+    }
+
+    fn set_offline(&mut self, offline: bool) {
+        let mode = if offline { ProcessModes_::kOffline } else { ProcessModes_::kRealtime };
+        self.mode.store(mode as i32, Ordering::Relaxed);
     }
 
     fn latency(&mut self) -> u32 {
@@ -158,6 +180,7 @@ impl Drop for Vst3Host {
 struct Vst3Processor {
     audio: ComPtr<IAudioProcessor>,
     process_setup: ProcessSetup,
+    mode: Arc<AtomicI32>,
     handler: ComWrapper<Handler>,
     /// A VST3 host sends the editor's edits back to the processor. This many have been sent.
     echoed: usize,
@@ -196,7 +219,7 @@ impl Processor for Vst3Processor {
             ..unsafe { std::mem::zeroed() }
         };
         let mut data = ProcessData {
-            processMode: self.process_setup.processMode,
+            processMode: self.mode.load(Ordering::Relaxed),
             symbolicSampleSize: self.process_setup.symbolicSampleSize,
             numSamples: block.input[0].len() as i32,
             numInputs: 1,

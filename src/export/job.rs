@@ -1,0 +1,36 @@
+//! A render in the background. Dropping it cancels it.
+
+use super::{Performance, Plan, Progress, Report, video};
+use anyhow::{Result, anyhow};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+
+pub struct Job {
+    pub output: PathBuf,
+    pub progress: Arc<Progress>,
+    thread: Option<JoinHandle<Result<Report>>>,
+}
+
+impl Job {
+    pub fn start(performance: Performance, plan: Plan) -> Result<Self> {
+        let (output, progress) = (plan.output.clone(), Arc::<Progress>::default());
+        let shared = progress.clone();
+        let thread = thread::Builder::new().name("export".into());
+        let thread = thread.spawn(move || video(performance, &plan, &shared))?;
+        Ok(Self { output, progress, thread: Some(thread) })
+    }
+
+    /// Gives the outcome once, when there is one.
+    pub fn outcome(&mut self) -> Option<Result<Report>> {
+        let thread = self.thread.take_if(|thread| thread.is_finished())?;
+        Some(thread.join().unwrap_or_else(|_| Err(anyhow!("the render failed"))))
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        self.progress.cancel();
+        _ = self.thread.take().map(JoinHandle::join);
+    }
+}

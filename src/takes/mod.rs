@@ -1,0 +1,99 @@
+//! A take: a stretch of a track's sound, and all that shaped the picture during it.
+//!
+//! It is a folder with two files, both only ever appended to, so that a crash leaves them readable.
+//! `audio.au` is stereo 32-bit float with no stated length. `changes.txt` is a timeline.
+
+mod recorder;
+mod writer;
+
+pub use recorder::{Recorder, Status};
+pub use writer::au_header;
+
+use crate::settings::preset::Library;
+use crate::settings::timeline::{self, Cue};
+use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+const AUDIO: &str = "audio.au";
+const CHANGES: &str = "changes.txt";
+const ENDING: &str = "take";
+const START_NOTE: &str = "# Starts on the host's timeline at ";
+const FRAME_BYTES: u64 = 8;
+const LONGEST_LINE: u64 = 4096;
+
+/// Where takes and the editor's videos go.
+pub fn user_folder() -> PathBuf {
+    let videos = dirs::video_dir().or_else(|| Some(dirs::home_dir()?.join("Videos")));
+    videos.unwrap_or_default().join("Orbvox")
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Take {
+    pub folder: PathBuf,
+    pub seconds: f64,
+    pub start_seconds: f64,
+}
+
+impl Take {
+    pub fn open(folder: &Path) -> Result<Self> {
+        let read = || {
+            let open =
+                |name| File::open(folder.join(name)).with_context(|| format!("it has no {name}"));
+            let (mut audio, mut header) = (open(AUDIO)?, au_header(0, 2));
+            audio.read_exact(&mut header).context("its sound is cut short")?;
+            let rate = u32::from_be_bytes(header.as_chunks().0[4]);
+            ensure!(rate > 0 && header == au_header(rate, 2), "{AUDIO} is not as it was recorded");
+            let frames = (audio.metadata()?.len() - header.len() as u64) / FRAME_BYTES;
+            let mut first_lines =
+                BufReader::new(open(CHANGES)?.take(200)).lines().map_while(Result::ok);
+            let start = first_lines
+                .find_map(|line| line.strip_prefix(START_NOTE)?.strip_suffix(" s")?.parse().ok());
+            let seconds = frames as f64 / f64::from(rate);
+            Ok(Self { folder: folder.to_owned(), seconds, start_seconds: start.unwrap_or(0.0) })
+        };
+        read().with_context(|| format!("{} is no take", folder.display()))
+    }
+
+    /// Newest first.
+    pub fn list(folder: &Path) -> Vec<Self> {
+        let mut folders = numbered_folders(folder);
+        folders.sort();
+        folders.into_iter().rev().filter_map(|(_, folder)| Self::open(&folder).ok()).collect()
+    }
+
+    pub fn audio(&self) -> PathBuf {
+        self.folder.join(AUDIO)
+    }
+
+    /// Reads as it goes, so that hours of automation take no memory.
+    pub fn cues(&self) -> Result<impl Iterator<Item = Result<Cue>> + Send + use<>> {
+        let (file, presets) = (self.folder.join(CHANGES), Library::of_user());
+        let mut reader = BufReader::new(File::open(&file)?);
+        let mut next_line = move |number| {
+            let mut line = String::new();
+            reader.by_ref().take(LONGEST_LINE).read_line(&mut line)?;
+            ensure!((line.len() as u64) < LONGEST_LINE, "line {number} is too long");
+            // A crash may have cut the last line short.
+            let whole = line.strip_suffix('\n').map(|line| line.trim_start_matches('\u{feff}'));
+            whole.map(|line| timeline::parse_line(number, line, &presets)).transpose()
+        };
+        let lines = (1..).map_while(move |number| next_line(number).transpose());
+        Ok(lines.flat_map(move |cues| match cues {
+            Ok(cues) => cues.into_iter().map(Ok).collect(),
+            Err(error) => vec![Err(error.context(format!("cannot read {}", file.display())))],
+        }))
+    }
+}
+
+/// The takes in a folder, with the number that each name starts with.
+fn numbered_folders(folder: &Path) -> Vec<(u32, PathBuf)> {
+    let number = |path: &Path| path.file_stem()?.to_str()?.split(' ').next()?.parse().ok();
+    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let takes = paths.filter(|path| path.extension().is_some_and(|ending| ending == ENDING));
+    takes.map(|path| (number(&path).unwrap_or(0), path)).collect()
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,158 @@
+//! The thread that writes takes. It exists only while recording is armed.
+
+use super::writer::Writer;
+use crate::tap::{Hub, Reader, Watch, lock};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+/// Eleven seconds at 48 kHz: that long may a disk stall before anything is lost.
+const RING_FRAMES: usize = 1 << 19;
+const WRITE_EVERY: Duration = Duration::from_millis(10);
+
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    pub is_armed: bool,
+    pub is_rolling: bool,
+    /// The latest take, and its length in seconds.
+    pub take: Option<(PathBuf, f64)>,
+    /// It stays until recording is armed again.
+    pub problem: Option<String>,
+}
+
+pub struct Recorder {
+    hub: Arc<Hub>,
+    /// Here between recordings, and with the thread during one.
+    reader: Option<Reader>,
+    session: Option<Session>,
+    status: Arc<Mutex<Status>>,
+}
+
+struct Session {
+    stop: Arc<AtomicBool>,
+    watch: Watch,
+    thread: JoinHandle<Reader>,
+}
+
+impl Recorder {
+    pub fn new(hub: Arc<Hub>) -> Self {
+        Self { hub, reader: None, session: None, status: Arc::default() }
+    }
+
+    /// Every block from the next one on is recorded.
+    pub fn arm(&mut self, folder: &Path, track: &str) {
+        self.disarm();
+        if self
+            .session
+            .as_ref()
+            .is_some_and(|session| session.watch.has_timed_out() && !session.thread.is_finished())
+        {
+            return;
+        }
+        self.join();
+        *lock(&self.status) = Status::default();
+        if let Err(error) = self.start(folder, track) {
+            lock(&self.status).problem =
+                Some(format!("Cannot record to {}: {error}", folder.display()));
+        }
+    }
+
+    fn start(&mut self, folder: &Path, track: &str) -> io::Result<()> {
+        std::fs::create_dir_all(folder)?;
+        let mut reader =
+            self.reader.take().unwrap_or_else(|| Reader::lossless(self.hub.clone(), RING_FRAMES));
+        reader.listen();
+        let (stop, watch) = (Arc::<AtomicBool>::default(), reader.watch());
+        let (is_stopped, status) = (stop.clone(), self.status.clone());
+        let mut writer = Writer::new(folder.to_owned(), track);
+        lock(&status).is_armed = true;
+        let thread = thread::Builder::new().name("take writer".into()).spawn(move || {
+            let outcome = record(&mut reader, &mut writer, &is_stopped, &status);
+            // This also releases a bounce that is waiting for room.
+            reader.pause();
+            let mut status = lock(&status);
+            (status.is_armed, status.is_rolling) = (false, false);
+            if let Err(error) = outcome {
+                report(&mut status, format!("The take ended early: {error}"));
+            }
+            reader
+        });
+        self.session = Some(Session { stop, watch, thread: thread? });
+        Ok(())
+    }
+
+    /// Returns at once. What the ring still holds is written first.
+    pub fn disarm(&mut self) {
+        if let Some(session) = &self.session {
+            session.stop.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub fn status(&self) -> Status {
+        let mut status = lock(&self.status).clone();
+        // A thread that is stuck on the disk cannot say so itself.
+        if self.session.as_ref().is_some_and(|session| session.watch.has_timed_out()) {
+            (status.is_armed, status.is_rolling) = (false, false);
+            status.problem = Some(format!("The take ended early: {}", timeout()));
+        }
+        status
+    }
+
+    fn join(&mut self) {
+        if let Some(session) = self.session.take() {
+            self.reader = session.thread.join().ok();
+        }
+    }
+}
+
+impl Drop for Recorder {
+    fn drop(&mut self) {
+        self.disarm();
+        self.join();
+    }
+}
+
+fn timeout() -> io::Error {
+    io::Error::other("the disk did not keep up with the bounce")
+}
+
+fn report(status: &mut Status, problem: String) {
+    tracing::error!("Orbvox: {problem}");
+    status.problem = Some(problem);
+}
+
+fn record(
+    reader: &mut Reader,
+    writer: &mut Writer,
+    stop: &AtomicBool,
+    status: &Mutex<Status>,
+) -> io::Result<()> {
+    let watch = reader.watch();
+    loop {
+        let (is_last, timed_out) = (stop.load(Ordering::Relaxed), watch.has_timed_out());
+        let mut outcome = Ok(());
+        reader.drain(|item| {
+            if outcome.is_ok() {
+                outcome = writer.receive(item);
+            }
+        });
+        outcome.and(writer.flush())?;
+
+        let mut status = lock(status);
+        status.is_rolling = writer.is_rolling();
+        status.take = writer.progress().map(|(folder, seconds)| (folder.to_owned(), seconds));
+        if watch.take_overrun() {
+            report(&mut status, "The disk fell behind, and part of the take is silent".into());
+        }
+        drop(status);
+        if is_last || timed_out {
+            writer.note_loss_at_end(watch.unreported_frames())?;
+            writer.close()?;
+            return if timed_out { Err(timeout()) } else { Ok(()) };
+        }
+        thread::sleep(WRITE_EVERY);
+    }
+}

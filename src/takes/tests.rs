@@ -1,0 +1,112 @@
+use super::writer::Writer;
+use super::*;
+use crate::settings::Param;
+use crate::settings::timeline::Action;
+use crate::tap::{Event, Item};
+
+const RATE: f32 = 1000.0;
+
+fn writer(folder: &Path) -> Writer {
+    let mut writer = Writer::new(folder.to_owned(), "Lead/Voice.");
+    send(&mut writer, Event::Start { sample_rate: RATE, lost_frames: 0 });
+    writer
+}
+
+fn send(writer: &mut Writer, event: Event) {
+    writer.receive(Item::Event(event)).unwrap();
+}
+
+fn run(writer: &mut Writer, position: Option<i64>, frames: usize) {
+    send(writer, Event::Transport { position });
+    writer.receive(Item::Frames(&vec![[0.5, -0.5]; frames])).unwrap();
+}
+
+/// Oldest first.
+fn starts_and_lengths(folder: &Path) -> Vec<(f64, f64)> {
+    Take::list(folder).iter().rev().map(|take| (take.start_seconds, take.seconds)).collect()
+}
+
+fn later_cues(take: &Take) -> Vec<(f64, Action)> {
+    take.cues()
+        .unwrap()
+        .map(Result::unwrap)
+        .skip(Param::COUNT)
+        .map(|cue| (cue.seconds, cue.action))
+        .collect()
+}
+
+#[test]
+fn a_pause_continues_the_take_and_a_jump_or_loop_starts_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = writer(folder.path());
+    run(&mut writer, None, 700);
+    run(&mut writer, Some(2000), 1000);
+    run(&mut writer, None, 700);
+    send(&mut writer, Event::Set(Param::Glow, 2.0));
+    run(&mut writer, Some(3000), 500);
+    run(&mut writer, Some(90_000), 20);
+    run(&mut writer, Some(2000), 250);
+    writer.close().unwrap();
+    assert_eq!(starts_and_lengths(folder.path()), [(2.0, 1.5), (2.0, 0.25)]);
+    let takes = Take::list(folder.path());
+    assert!(takes[1].folder.ends_with("0001 Lead Voice.take"));
+    assert_eq!(later_cues(&takes[1]), [(1.0, Action::Set(Param::Glow, 2.0))]);
+    assert!(
+        takes[0].cues().unwrap().any(|cue| cue.unwrap().action == Action::Set(Param::Glow, 2.0))
+    );
+}
+
+#[test]
+fn two_writers_never_share_a_take() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writers = [writer(folder.path()), writer(folder.path())];
+    for (index, writer) in writers.iter_mut().enumerate() {
+        run(writer, Some(0), 500 * (index + 1));
+        writer.flush().unwrap();
+    }
+    assert_eq!(starts_and_lengths(folder.path()), [(0.0, 0.5), (0.0, 1.0)]);
+}
+
+#[test]
+fn an_overrun_becomes_marked_silence_so_that_the_rest_stays_in_time() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = writer(folder.path());
+    run(&mut writer, Some(0), 1000);
+    send(&mut writer, Event::Start { sample_rate: RATE, lost_frames: 500 });
+    send(&mut writer, Event::Transport { position: Some(1500) });
+    send(&mut writer, Event::Set(Param::Glow, 2.0));
+    run(&mut writer, Some(1500), 500);
+    writer.close().unwrap();
+    assert_eq!(starts_and_lengths(folder.path()), [(0.0, 2.0)]);
+    let expected = [(1.0, Action::Lost(0.5)), (1.5, Action::Set(Param::Glow, 2.0))];
+    assert_eq!(later_cues(&Take::list(folder.path())[0]), expected);
+}
+
+#[test]
+fn files_that_a_crash_cut_anywhere_still_read() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = writer(folder.path());
+    run(&mut writer, Some(0), 1000);
+    send(&mut writer, Event::Set(Param::Gain, -12.5));
+    writer.close().unwrap();
+    let take = Take::list(folder.path()).remove(0);
+    for name in [AUDIO, CHANGES] {
+        let file = File::options().write(true).open(take.folder.join(name)).unwrap();
+        file.set_len(file.metadata().unwrap().len() - 4).unwrap();
+    }
+    assert_eq!(starts_and_lengths(folder.path()), [(0.0, 0.999)]);
+    assert_eq!(later_cues(&take), []);
+}
+
+#[test]
+fn the_fixture_of_version_1_opens_whole() {
+    let take =
+        Take::open(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/take-1.take")))
+            .unwrap();
+    assert_eq!((take.start_seconds, take.seconds), (12.5, 0.5));
+    let dent = Action::Dent(glam::Vec3::new(0.0, -1.0, 0.0));
+    assert_eq!(
+        later_cues(&take),
+        [(0.1, Action::Set(Param::Skin, 13.0)), (0.2, dent), (0.3, Action::Lost(0.05))]
+    );
+}

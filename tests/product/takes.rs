@@ -1,0 +1,294 @@
+//! Recording takes in the built plugins, and rendering them.
+
+use crate::rig::host::{Change, Format, HOLD_STILL, Host, Processor, Setup};
+use crate::rig::media::{Pixel, difference, frames, pixels, probe};
+use crate::rig::player::pass_through;
+use crate::rig::screen::{EXPORT, NOTICE, PICTURE, RECORD, Screen, VIDEO_TAB};
+use crate::rig::speech::{decode, speech};
+use crate::rig::{as_own_host, orbvox, succeeds, wait_until};
+use orbvox::settings::Param;
+use orbvox::settings::timeline::Action;
+use orbvox::takes::{Take, user_folder};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+const SECOND: usize = 48_000;
+const START: usize = 10 * SECOND;
+
+/// A plugin with recording armed and its editor closed again.
+struct Session {
+    processor: Box<dyn Processor>,
+    host: Box<dyn Host>,
+    screen: Screen,
+    window: u32,
+    position: usize,
+}
+
+impl Session {
+    fn armed(format: Format) -> Self {
+        _ = std::fs::remove_dir_all(user_folder());
+        let (mut host, screen) = (format.load(), Screen::from_environment());
+        let (processor, window) =
+            (host.activate(Setup::default()), screen.window([0, 0, 1040, 680]));
+        let mut session = Self { processor, host, screen, window, position: START };
+        session.in_editor(|screen| screen.press(&[VIDEO_TAB, RECORD]));
+        assert!(user_folder().is_dir(), "the click missed");
+        session
+    }
+
+    fn in_editor<T>(&mut self, act: impl FnOnce(&Screen) -> T) -> T {
+        assert!(self.host.open_editor(self.window, 1.0));
+        wait_until("it draws", || self.screen.shot(PICTURE).lit() > 0.05);
+        let outcome = act(&self.screen);
+        self.host.close_editor();
+        outcome
+    }
+
+    /// As fast as the plugin lets it. Changes count their samples from the start of `audio`.
+    fn play(&mut self, audio: &[f32], changes: &[Change]) {
+        for (index, block) in audio.chunks(1056).enumerate() {
+            let span = 1056 * index..1056 * index + block.len();
+            let due = changes.iter().filter(|change| span.contains(&change.0));
+            let due: Vec<_> =
+                due.map(|&(at, param, value)| (at - span.start, param, value)).collect();
+            pass_through(&mut *self.processor, &[block, block], &due, Some(self.position as i64));
+            self.position += block.len();
+        }
+    }
+
+    fn shows_a_problem(&mut self) -> bool {
+        self.in_editor(|screen| screen.shot(NOTICE).lit() > 0.005)
+    }
+}
+
+/// The only take, once it is this long.
+fn take_of(seconds: f64) -> Take {
+    wait_until("the take is on disk", || {
+        Take::list(&user_folder()).iter().any(|take| take.seconds >= seconds)
+    });
+    let [take] = &Take::list(&user_folder())[..] else { panic!("more than one take") };
+    take.clone()
+}
+
+fn render(take: &Take, options: &str) -> Vec<Vec<Pixel>> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut command = orbvox();
+    command
+        .arg("render")
+        .arg(&take.folder)
+        .args(["--size", "96x96"])
+        .args(options.split_whitespace());
+    succeeds(command.arg("-o").arg(folder.path().join("%03d.png")));
+    frames(&folder.path().join("%03d.png"), 96, 96)
+}
+
+fn first_difference(first: &[Vec<Pixel>], second: &[Vec<Pixel>]) -> Option<usize> {
+    first.iter().zip(second).position(|(a, b)| difference(a, b) > 0.02)
+}
+
+#[test]
+fn a_bounce_renders_with_each_change_on_its_frame() {
+    as_own_host(&[], || {
+        for format in Format::ALL {
+            let mut session = Session::armed(format);
+            session.host.set_offline(true);
+            let voice = &speech(-20.0)[..2 * SECOND];
+            let mut changes = Vec::from(HOLD_STILL.map(|(param, value)| (0, param, value)));
+            changes.extend([(0, Param::Resolution, 48.0), (0, Param::Seed, 7.0)]);
+            changes
+                .extend([(SECOND, Param::Skin, 1.0), (16 * SECOND / 10, Param::Sensitivity, 0.5)]);
+            session.play(voice, &changes);
+
+            let take = take_of(2.0);
+            assert_eq!((take.start_seconds, take.seconds), (10.0, 2.0));
+            let whole = render(&take, "");
+            assert_eq!(whole.len(), 60);
+            // `--set` holds a parameter still, which shows where its lane first mattered.
+            assert_eq!(first_difference(&whole, &render(&take, "--set skin=radial")), Some(30));
+            assert_eq!(
+                first_difference(&whole, &render(&take, "--set sensitivity=0.075")),
+                Some(48)
+            );
+            assert_eq!(first_difference(&whole, &render(&take, "--set seed=0")), Some(0));
+        }
+    });
+}
+
+#[test]
+fn a_fast_bounce_loses_no_sample_and_a_reopened_project_records_nothing() {
+    as_own_host(&[], || {
+        for format in Format::ALL {
+            let mut session = Session::armed(format);
+            session.host.set_offline(true);
+            let voice = speech(-20.0).repeat(15);
+            session.play(&voice, &[]);
+            let take = take_of(voice.len() as f64 / SECOND as f64);
+            let recorded = std::fs::read(take.audio()).unwrap();
+            let left = recorded[32..]
+                .as_chunks()
+                .0
+                .iter()
+                .step_by(2)
+                .map(|bytes| f32::from_be_bytes(*bytes));
+            assert!(left.eq(voice.iter().copied()));
+
+            let mut reopened = format.load();
+            assert!(reopened.restore(&session.host.save()));
+            let second = &voice[..8000];
+            pass_through(
+                &mut *reopened.activate(Setup::default()),
+                &[second, second],
+                &[],
+                Some(0),
+            );
+            drop((reopened, session));
+            assert_eq!(Take::list(&user_folder()), [take]);
+        }
+    });
+}
+
+#[test]
+fn the_editor_exports_what_the_command_line_renders_dents_included() {
+    as_own_host(&[], || {
+        let mut session = Session::armed(Format::Clap);
+        let voice = speech(-20.0);
+        session.play(&voice[..4800], &[]);
+        assert!(session.host.open_editor(session.window, 1.0));
+        wait_until("it draws", || session.screen.shot(PICTURE).lit() > 0.05);
+        let clicker = std::thread::spawn(|| Screen::from_environment().click(370, 310));
+        while !clicker.is_finished() {
+            pass_through(
+                &mut *session.processor,
+                &[&[0.0; 48], &[0.0; 48]],
+                &[],
+                Some(session.position as i64),
+            );
+            session.position += 48;
+            std::thread::sleep(Duration::from_millis(5));
+        }
+        session.play(&voice[4800..9600], &[]);
+        session.screen.press(&[VIDEO_TAB, RECORD, EXPORT]);
+        session.host.close_editor();
+
+        let take = take_of(0.2);
+        assert!(take.cues().unwrap().any(|cue| matches!(cue.unwrap().action, Action::Dent(_))));
+        let (exported, rendered) =
+            (user_folder().join("0001 wide.mp4"), user_folder().join("again.mp4"));
+        wait_until("the video is written", || exported.exists());
+        succeeds(orbvox().arg("render").arg(&take.folder).arg("-o").arg(&rendered));
+        assert!(
+            probe(&exported, "width").contains("1920") && pixels(&exported) == pixels(&rendered)
+        );
+        assert!(decode(&exported).iter().any(|sample| sample.abs() > 0.05));
+    });
+}
+
+static DISK_STALLED: AtomicBool = AtomicBool::new(false);
+
+/// Holds the writer's thread in a signal handler, as a dead disk would hold it in a write.
+fn stall_the_writer() {
+    extern "C" fn hold(_: i32) {
+        while DISK_STALLED.load(Ordering::SeqCst) {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+    let tasks = std::fs::read_dir("/proc/self/task").unwrap().map(|task| task.unwrap().path());
+    let is_writer = |task: &std::path::PathBuf| {
+        std::fs::read(task.join("comm")).is_ok_and(|name| name == b"take writer\n")
+    };
+    let writer = tasks.into_iter().find(is_writer).expect("a writer");
+    let thread: i32 = writer.file_name().unwrap().to_str().unwrap().parse().unwrap();
+    DISK_STALLED.store(true, Ordering::SeqCst);
+    // SAFETY: the handler only sleeps, and the thread is one of this process's own.
+    unsafe {
+        libc::signal(libc::SIGUSR1, hold as *const () as usize);
+        libc::syscall(libc::SYS_tgkill, libc::getpid(), thread, libc::SIGUSR1);
+    }
+    std::thread::sleep(Duration::from_millis(100));
+}
+
+#[test]
+fn only_a_bounce_waits_for_a_stalled_disk_and_not_for_long() {
+    as_own_host(&[], || {
+        let (second, too_much) = (vec![0.1; SECOND], vec![0.1; 15 * SECOND]);
+        let sleeps =
+            || crate::rig::status_field("/proc/thread-self/status", "voluntary_ctxt_switches");
+        for format in Format::ALL {
+            let mut session = Session::armed(format);
+            session.host.set_offline(true);
+            session.play(&second, &[]);
+            take_of(1.0);
+
+            session.host.set_offline(false);
+            stall_the_writer();
+            let before = sleeps();
+            session.play(&too_much, &[]);
+            assert!(sleeps() - before < 10, "{format:?} waited in real time");
+            DISK_STALLED.store(false, Ordering::SeqCst);
+            take_of(11.0);
+            session.play(&second, &[]);
+            let take = take_of(17.0);
+            assert!(
+                take.cues()
+                    .unwrap()
+                    .any(|cue| matches!(cue.unwrap().action, Action::Lost(4.0..4.2)))
+            );
+            assert!(session.shows_a_problem());
+            drop(session);
+
+            let mut session = Session::armed(format);
+            session.host.set_offline(true);
+            stall_the_writer();
+            let start = Instant::now();
+            session.play(&too_much, &[]);
+            assert!(start.elapsed() >= Duration::from_secs(5) && session.shows_a_problem());
+            DISK_STALLED.store(false, Ordering::SeqCst);
+            take_of(10.0);
+        }
+    });
+}
+
+#[test]
+fn a_full_disk_ends_the_take_with_an_error_and_releases_the_bounce() {
+    let log = as_own_host(&[], || {
+        let mut session = Session::armed(Format::Vst3);
+        assert!(!session.shows_a_problem());
+        let limit = |bytes| libc::rlimit { rlim_cur: bytes, rlim_max: libc::RLIM_INFINITY };
+        // SAFETY: both calls only change this test process's own limits.
+        unsafe {
+            libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+            libc::setrlimit(libc::RLIMIT_FSIZE, &limit(1 << 20));
+        }
+        session.host.set_offline(true);
+        session.play(&vec![0.1; 60 * SECOND], &[]);
+        unsafe { libc::setrlimit(libc::RLIMIT_FSIZE, &limit(libc::RLIM_INFINITY)) };
+        assert!(session.shows_a_problem() && take_of(2.7).seconds < 2.8);
+    });
+    assert!(log.is_none_or(|log| log.contains("The take ended early: File too large")));
+}
+
+#[test]
+#[ignore = "writes 4 GB; run with `cargo xtask test -- --ignored`"]
+fn a_take_holds_three_hours() {
+    as_own_host(&[], || {
+        let mut session = Session::armed(Format::Clap);
+        session.host.set_offline(true);
+        let minute = vec![0.0; 60 * SECOND];
+        (0..180).for_each(|_| session.play(&minute, &[]));
+        session.play(&minute[..SECOND], &[(SECOND / 2, Param::Skin, 13.0)]);
+        let (take, still) = (take_of(10_801.0), user_folder().join("end.png"));
+        let at = |options: &str| {
+            let options = format!("--size 64x64 --force {options}");
+            succeeds(
+                orbvox()
+                    .arg("render")
+                    .arg(&take.folder)
+                    .args(options.split(' '))
+                    .arg("-o")
+                    .arg(&still),
+            );
+            pixels(&still)
+        };
+        assert!(difference(&at("--at 3:00:00.9"), &at("--at 3:00:00.9 --set skin=radial")) > 5.0);
+    });
+}
