@@ -110,7 +110,8 @@ fn mirrored(surface: Surface) -> vec3f {
 
 fn phong(surface: Surface, light: vec3f, shininess: f32) -> f32 {
     let strength: f32 = min(1.0, 0.12 + shininess / 60.0);
-    return strength * pow(max(dot(mirrored(surface), light), 1e-4), shininess);
+    // The shape of cosine to the power of shininess, at half the cost.
+    return strength * exp2(1.4427 * (shininess + 1.0) * (dot(mirrored(surface), light) - 1.0));
 }
 
 // Key, fill and rim on a coloured surface. Shadows take the colour twice, as bounced light does.
@@ -118,14 +119,14 @@ fn diffuse(surface: Surface, albedo: vec3f) -> vec3f {
     let key: vec3f = vec3f(1.2, 1.14, 1.08) * wrapped(surface.normal, KEY, 0.35);
     let fill: vec3f = vec3f(0.16, 0.19, 0.27) * wrapped(surface.normal, FILL, 0.4);
     let bounced: vec3f = 0.07 + 0.11 * albedo / max(peak(albedo), 1e-3);
-    let rim: f32 = edge(surface, 2.5) * (0.25 + 1.7 * wrapped(surface.normal, BACK, 0.7));
+    let away: f32 = 1.0 - surface.facing;
+    let rim: f32 = away * away * sqrt(away) * (0.25 + 1.7 * wrapped(surface.normal, BACK, 0.7));
     return (albedo * (key + fill + bounced) + (albedo + 0.06) * rim) * surface.openness;
 }
 
 fn highlights(surface: Surface) -> vec3f {
     let key: f32 = phong(surface, KEY, stage.shininess);
-    let fill: f32 = phong(surface, FILL, stage.shininess);
-    return (vec3f(1.1) * key + vec3f(0.07, 0.09, 0.14) * fill) * surface.openness;
+    return vec3f(1.5 * key * surface.openness);
 }
 
 fn satin(surface: Surface, albedo: vec3f) -> vec4f {
@@ -155,7 +156,8 @@ fn roll_off(light: vec3f) -> vec3f {
     const KNEE: f32 = 0.7;
     let positive: vec3f = max(light, vec3f(0.0));
     let top: f32 = max(peak(positive), KNEE);
-    let eased: f32 = 1.0 - (1.0 - KNEE) * exp((KNEE - top) / (1.0 - KNEE));
+    let over: f32 = 1.0 + 0.5 * (top - KNEE) / (1.0 - KNEE);
+    let eased: f32 = 1.0 - (1.0 - KNEE) / (over * over);
     let excess: f32 = top - eased;
     return mix(positive * eased / top, vec3f(eased), excess * excess / (excess * excess + 6.0));
 }

@@ -8,6 +8,7 @@ struct Stage {
     backdrop: vec4f,
     // In pixels. The body is drawn to a layer that is centred in the frame.
     frame_origin: vec2f,
+    target_size: vec2f,
     frame_size: vec2f,
     layer_size: vec2f,
     // The mesh's slots in a row, and its segments.
@@ -24,7 +25,6 @@ struct Stage {
     // Gradient, solid or transparent.
     background: u32,
     straight_alpha: u32,
-    padding: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> stage: Stage;
@@ -32,13 +32,16 @@ struct Stage {
 const PI: f32 = 3.14159265;
 const TAU: f32 = 6.28318531;
 
+// Both curves are fits, within one 8-bit step over 0 … 1. Without a GPU, pow would dominate.
 fn linear_from_srgb(color: vec3f) -> vec3f {
-    return select(pow((color + 0.055) / 1.055, vec3f(2.4)), color / 12.92, color <= vec3f(0.04045));
+    let curve: vec3f = 0.00188 + color * (0.00953 + color * (0.6682 + color * 0.3237));
+    return select(curve, color / 12.92, color <= vec3f(0.04));
 }
 
 fn srgb_from_linear(color: vec3f) -> vec3f {
-    let curve: vec3f = 1.055 * pow(max(color, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055;
-    return select(curve, color * 12.92, color <= vec3f(0.0031308));
+    let root: vec3f = sqrt(max(color, vec3f(0.0)));
+    let curve: vec3f = 0.31052 * sqrt(root) + 0.81938 * root - 0.05072 * color - 0.07961;
+    return select(curve, color * 12.92, color <= vec3f(0.0031));
 }
 
 fn peak(color: vec3f) -> f32 {

@@ -111,11 +111,16 @@ impl Mesh {
         (Vec3::from([0, 1, 2].map(part)), Vec3::from([3, 4, 5].map(part)))
     }
 
-    /// Counter-clockwise, seen from outside.
+    /// Counter-clockwise, seen from outside. They come in narrow bands, so that a vertex is still
+    /// in the device's cache when the next row needs it.
     pub fn triangles(&self) -> Vec<[u32; 3]> {
-        let cells = 0..self.segments();
-        let cells = cells.clone().flat_map(|row| cells.clone().map(move |column| (row, column)));
-        cells
+        const BAND: usize = 12;
+        let segments = self.segments();
+        let band = move |first: usize| {
+            let meridians = first..(first + BAND).min(segments);
+            (0..segments).flat_map(move |row| meridians.clone().map(move |meridian| (row, meridian)))
+        };
+        (0..segments).step_by(BAND).flat_map(band)
             .flat_map(|(row, meridian)| {
                 let [top, bottom] = [row, row + 1].map(|row| self.grid.slot(row, meridian) as u32);
                 [[top, bottom, top + 1], [top + 1, bottom, bottom + 1]]

@@ -70,11 +70,23 @@ impl Painter {
     }
 }
 
-/// The rectangle's corner and size, in whole pixels.
-pub(super) fn in_pixels(rect: Rect, screen: &ScreenDescriptor) -> (Vec2, UVec2) {
-    let [min, max] =
-        [rect.min, rect.max].map(|at| (Vec2::new(at.x, at.y) * screen.pixels_per_point).round());
-    (min, (max - min).as_uvec2())
+fn in_pixels(at: egui::Pos2, screen: &ScreenDescriptor) -> Vec2 {
+    (Vec2::new(at.x, at.y) * screen.pixels_per_point).round()
+}
+
+pub(super) fn size_in_pixels(rect: Rect, screen: &ScreenDescriptor) -> UVec2 {
+    (in_pixels(rect.max, screen) - in_pixels(rect.min, screen)).as_uvec2()
+}
+
+pub(super) fn place(canvas: &Canvas, rect: Rect, screen: &ScreenDescriptor) {
+    canvas.move_to(in_pixels(rect.min, screen), UVec2::from(screen.size_in_pixels).as_vec2());
+}
+
+/// egui clamps its own viewport to the screen, which would squash a picture that is half off it.
+pub(super) fn paint(canvas: &Canvas, info: &PaintCallbackInfo, pass: &mut RenderPass) {
+    let [width, height] = info.screen_size_px.map(|side| side as f32);
+    pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
+    canvas.paint(pass);
 }
 
 struct LivePicture {
@@ -93,9 +105,9 @@ impl CallbackTrait for LivePicture {
         resources: &mut CallbackResources,
     ) -> Vec<CommandBuffer> {
         if let Some(painter) = self.graphics.painter(device, queue, resources) {
-            let (origin, size) = in_pixels(self.rect, screen);
+            let size = size_in_pixels(self.rect, screen);
             painter.picture.prepare(encoder, &self.instance.live().frame(), size);
-            painter.picture.move_to(origin);
+            place(&painter.picture, self.rect, screen);
             // After the first picture, which should not wait for it.
             painter.warm_up.get_or_insert_with(|| WarmUp::start(painter.renderer.clone()));
         }
@@ -104,12 +116,12 @@ impl CallbackTrait for LivePicture {
 
     fn paint(
         &self,
-        _: PaintCallbackInfo,
+        info: PaintCallbackInfo,
         pass: &mut RenderPass<'static>,
         resources: &CallbackResources,
     ) {
         if let Some(painter) = resources.get::<Painter>() {
-            painter.picture.paint(pass);
+            paint(&painter.picture, &info, pass);
         }
     }
 }

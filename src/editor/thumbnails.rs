@@ -1,6 +1,6 @@
 //! Small portraits of looks, from the real renderer. Each is drawn once and kept.
 
-use super::painter::{Graphics, Painter, in_pixels};
+use super::painter::{Graphics, Painter, paint, place, size_in_pixels};
 use super::theme;
 use crate::render::Canvas;
 use crate::scene::Scene;
@@ -92,7 +92,7 @@ impl CallbackTrait for Portrait {
             (thumbnails.frame, thumbnails.draws_left) = (self.frame, DRAWS_PER_FRAME);
             thumbnails.drawn.retain(|_, old| self.frame - old.seen_at < FORGOTTEN_AFTER_FRAMES);
         }
-        let (origin, size) = in_pixels(self.rect, screen);
+        let size = size_in_pixels(self.rect, screen);
         let shows = (self.settings.clone(), size);
         let is_due = thumbnails.drawn.get(&self.key).is_none_or(|old| {
             old.shows != shows && self.frame - old.drawn_at >= FRAMES_BETWEEN_DRAWS
@@ -107,21 +107,21 @@ impl CallbackTrait for Portrait {
         }
         if let Some(thumbnail) = thumbnails.drawn.get_mut(&self.key) {
             thumbnail.seen_at = self.frame;
-            thumbnail.canvas.move_to(origin);
+            place(&thumbnail.canvas, self.rect, screen);
         }
         Vec::new()
     }
 
     fn paint(
         &self,
-        _: PaintCallbackInfo,
+        info: PaintCallbackInfo,
         pass: &mut RenderPass<'static>,
         resources: &CallbackResources,
     ) {
         let painter = resources.get::<Painter>();
         if let Some(thumbnail) = painter.and_then(|painter| painter.thumbnails.drawn.get(&self.key))
         {
-            thumbnail.canvas.paint(pass);
+            paint(&thumbnail.canvas, &info, pass);
         }
     }
 }

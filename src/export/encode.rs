@@ -129,8 +129,8 @@ fn sound_filter(plan: &Plan) -> String {
     let (start, frames) = (sample_at(plan.frames().start), plan.frames());
     let end = plan.to.map_or(String::new(), |_| format!(":end_sample={}", sample_at(frames.end)));
     format!(
-        "aformat=sample_fmts=s32:sample_rates=48000:channel_layouts=mono|stereo,\
-         atrim=start_sample={start}{end},asetpts=N/SR/TB"
+        "aformat=sample_fmts=s32:sample_rates=48000,atrim=start_sample={start}{end},\
+         asetpts=N/SR/TB,aresample,aformat=channel_layouts=mono|stereo"
     )
 }
 

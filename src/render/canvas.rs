@@ -83,20 +83,22 @@ impl Canvas {
         self.draw_halo(encoder, targets, frame.look.glow);
     }
 
-    /// Says where in the pass's target `paint` puts the picture. `prepare` sets it to zero.
-    pub fn move_to(&self, origin: Vec2) {
-        self.renderer.queue.write_buffer(
-            &self.stage,
-            Stage::ORIGIN_OFFSET,
-            bytemuck::bytes_of(&origin),
-        );
+    /// Says where in a larger target the picture goes. After `prepare`, it fills the target.
+    pub fn move_to(&self, origin: Vec2, target_size: Vec2) {
+        let placement = [origin, target_size];
+        self.renderer.queue.write_buffer(&self.stage, Stage::ORIGIN_OFFSET, bytemuck::bytes_of(&placement));
     }
 
-    /// Fills the pass's viewport.
+    /// The pass's viewport must be its whole target.
     pub fn paint(&self, pass: &mut RenderPass) {
         let Some(targets) = &self.targets else { return };
+        pass.set_bind_group(0, &self.stage_group, &[]);
+        pass.set_bind_group(1, &targets.layer.group, &[]);
         pass.set_bind_group(2, &targets.halo.group, &[]);
-        self.cover(pass, &self.renderer.composite, &targets.layer);
+        pass.set_pipeline(&self.renderer.composite);
+        pass.draw(0..4, 0..1);
+        pass.set_pipeline(&self.renderer.margin);
+        pass.draw(0..4, 1..3);
     }
 
     fn cover(&self, pass: &mut RenderPass, pipeline: &RenderPipeline, source: &Readable) {
@@ -229,7 +231,7 @@ impl Targets {
         let multisampled = |label, format| {
             render_target(device, label, layer_size, format, SAMPLES, TextureUsages::empty())
         };
-        let shape = (frame_size.as_vec2() / frame_size.min_element() as f32).min(Vec2::splat(8.0));
+        let shape = (layer_size.as_vec2() / layer_size.min_element() as f32).min(Vec2::splat(8.0));
         let bloom = |texels| readable("bloom", (shape * texels as f32).as_uvec2(), BLOOM_FORMAT);
         Self {
             frame_size,

@@ -9,7 +9,7 @@ use wgpu::*;
 pub const SAMPLES: u32 = 4;
 /// The layer holds premultiplied sRGB.
 pub const LAYER_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
-pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth32Float;
+pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
 pub const BLOOM_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
 /// Each draw fades in over what is there, by the pass's blend constant.
@@ -41,6 +41,7 @@ pub struct Renderer {
     pub(super) blur: RenderPipeline,
     pub(super) finish: RenderPipeline,
     pub(super) composite: RenderPipeline,
+    pub(super) margin: RenderPipeline,
     skins: [OnceLock<RenderPipeline>; SKINS.len()],
 }
 
@@ -75,10 +76,10 @@ impl Renderer {
 
         let module = shader_module(device, "post", shaders::POST);
         let groups = [Some(&stage_layout), Some(&texture_layout), Some(&texture_layout)];
-        let post = |entry_point, textures: usize, format, blend| {
+        let post = |entry_points, textures: usize, format, blend| {
             let recipe = Recipe {
                 module: &module,
-                entry_points: ["cover", entry_point],
+                entry_points,
                 groups: &groups[..=textures],
                 buffers: &[],
                 target: ColorTargetState { format, blend, write_mask: ColorWrites::ALL },
@@ -89,10 +90,11 @@ impl Renderer {
         let over =
             (alpha == Alpha::Premultiplied).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         Self {
-            gather: post("gather", 1, BLOOM_FORMAT, None),
-            blur: post("blur", 1, BLOOM_FORMAT, Some(FADE)),
-            finish: post("finish", 1, BLOOM_FORMAT, None),
-            composite: post("composite", 2, target, over),
+            gather: post(["cover", "gather"], 1, BLOOM_FORMAT, None),
+            blur: post(["cover", "blur"], 1, BLOOM_FORMAT, Some(FADE)),
+            finish: post(["cover", "finish"], 1, BLOOM_FORMAT, None),
+            composite: post(["panel", "composite"], 2, target, over),
+margin: post(["panel", "margin"], 0, target, over),
             sampler: device.create_sampler(&SamplerDescriptor {
                 label: Some("smooth"),
                 mag_filter: FilterMode::Linear,
@@ -184,7 +186,8 @@ impl Recipe<'_> {
                 targets: &[Some(self.target)],
             }),
             primitive: PrimitiveState {
-                cull_mode: on_layer.then_some(Face::Back),
+                topology: if on_layer { PrimitiveTopology::TriangleList } else { PrimitiveTopology::TriangleStrip },
+cull_mode: on_layer.then_some(Face::Back),
                 ..Default::default()
             },
             multisample: MultisampleState {

@@ -29,7 +29,7 @@ pub mod tests {
 
     #[test]
     fn every_shader_is_valid_without_optional_capabilities() {
-        assert_eq!(validated(POST).entry_points.len(), 5);
+        assert_eq!(validated(POST).entry_points.len(), 7);
         for skin in SKINS {
             assert_eq!(validated(&sphere(skin)).entry_points.len(), 2, "{}", skin.id);
         }

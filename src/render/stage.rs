@@ -12,6 +12,7 @@ pub struct Stage {
     colors: [Vec4; 3],
     backdrop: Vec4,
     frame_origin: Vec2,
+    target_size: Vec2,
     frame_size: Vec2,
     layer_size: Vec2,
     grid: [u32; 2],
@@ -25,7 +26,6 @@ pub struct Stage {
     push: f32,
     background: u32,
     straight_alpha: u32,
-    padding: [u32; 2],
 }
 
 impl Stage {
@@ -39,7 +39,7 @@ impl Stage {
             world_from_body: Mat4::from_quat(look.world_from_body),
             colors: look.colors.map(|color| color.extend(1.0)),
             backdrop: look.backdrop.extend(1.0),
-            frame_origin: Vec2::ZERO,
+            frame_origin: Vec2::ZERO, target_size: frame_size.as_vec2(),
             frame_size: frame_size.as_vec2(),
             layer_size: layer_size.as_vec2(),
             grid: [frame.mesh.stride() as u32, frame.mesh.segments() as u32],
@@ -53,7 +53,6 @@ impl Stage {
             push: look.push,
             background: look.background as u32,
             straight_alpha: u32::from(alpha == Alpha::Straight),
-            padding: [0; 2],
         }
     }
 }
@@ -70,9 +69,9 @@ mod tests {
             ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(Stage, $field))),*] };
         }
         let in_rust = offsets!(
-            clip_from_world world_from_body colors backdrop frame_origin frame_size layer_size grid
+            clip_from_world world_from_body colors backdrop frame_origin target_size frame_size layer_size grid
             eye_distance scale shininess glow opacity wireframe phase push background
-            straight_alpha padding
+            straight_alpha
         );
         let module = validated(POST);
         let stage = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Stage"));

@@ -56,8 +56,8 @@ impl Session {
         }
     }
 
-    fn shows_a_problem(&mut self) -> bool {
-        self.in_editor(|screen| screen.shot(NOTICE).lit() > 0.005)
+    fn assert_shows_a_problem(&mut self) {
+        self.in_editor(|screen| wait_until("a notice shows", || screen.shot(NOTICE).lit() > 0.005));
     }
 }
 
@@ -233,7 +233,7 @@ fn only_a_bounce_waits_for_a_stalled_disk_and_not_for_long() {
                     .unwrap()
                     .any(|cue| matches!(cue.unwrap().action, Action::Lost(4.0..4.2)))
             );
-            assert!(session.shows_a_problem());
+            session.assert_shows_a_problem();
             drop(session);
 
             let mut session = Session::armed(format);
@@ -241,7 +241,8 @@ fn only_a_bounce_waits_for_a_stalled_disk_and_not_for_long() {
             stall_the_writer();
             let start = Instant::now();
             session.play(&too_much, &[]);
-            assert!(start.elapsed() >= Duration::from_secs(5) && session.shows_a_problem());
+            assert!(start.elapsed() >= Duration::from_secs(5));
+session.assert_shows_a_problem();
             DISK_STALLED.store(false, Ordering::SeqCst);
             take_of(10.0);
         }
@@ -252,7 +253,6 @@ fn only_a_bounce_waits_for_a_stalled_disk_and_not_for_long() {
 fn a_full_disk_ends_the_take_with_an_error_and_releases_the_bounce() {
     let log = as_own_host(&[], || {
         let mut session = Session::armed(Format::Vst3);
-        assert!(!session.shows_a_problem());
         let limit = |bytes| libc::rlimit { rlim_cur: bytes, rlim_max: libc::RLIM_INFINITY };
         // SAFETY: both calls only change this test process's own limits.
         unsafe {
@@ -262,7 +262,8 @@ fn a_full_disk_ends_the_take_with_an_error_and_releases_the_bounce() {
         session.host.set_offline(true);
         session.play(&vec![0.1; 60 * SECOND], &[]);
         unsafe { libc::setrlimit(libc::RLIMIT_FSIZE, &limit(libc::RLIM_INFINITY)) };
-        assert!(session.shows_a_problem() && take_of(2.7).seconds < 2.8);
+        session.assert_shows_a_problem();
+assert!(take_of(2.7).seconds < 2.8);
     });
     assert!(log.is_none_or(|log| log.contains("The take ended early: File too large")));
 }

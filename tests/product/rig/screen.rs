@@ -182,6 +182,7 @@ impl Screen {
             ..Default::default()
         };
         self.x11.send_event(false, requestor, EventMask::NO_EVENT, reply).unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(300));
         send("XdndDrop", [source, 0, 0, 0, 0]);
     }
 
