@@ -9,7 +9,7 @@ fn gather(screen: Screen) -> @location(0) vec4f {
     var light: vec4f = vec4f(0.0);
     for (var tap: i32 = 0; tap < taps * taps; tap++) {
         let within: vec2f = (vec2f(f32(tap % taps), f32(tap / taps)) + 0.5) / f32(taps) - 0.5;
-        let encoded: vec3f = read(screen.uv + within * texel).rgb;
+        let encoded: vec3f = read(screen.uv + within * texel).rgb * stage.opacity;
         let color: vec3f = encoded * encoded;
         let highlight: f32 = smoothstep(0.55, 1.0, dot(color, vec3f(0.3, 0.45, 0.25)));
         light += vec4f(color * (0.35 + 0.65 * peak(color) + highlight), highlight);

@@ -46,7 +46,7 @@ fn composite(screen: Screen) -> @location(0) vec4f {
     let pixel: vec2f = screen.pixel.xy - stage.frame_origin;
     let uv: vec2f = pixel / stage.frame_size;
     let in_layer: vec2f = pixel - layer_corner();
-    let body: vec4f = textureLoad(source, vec2i(in_layer), 0);
+    let body: vec4f = textureLoad(source, vec2i(in_layer), 0) * stage.opacity;
     let halo: vec4f = textureSampleLevel(halo_texture, smooth_sampler, in_layer / stage.layer_size, 0.0);
 
     let flared: vec3f = body.rgb + (body.a - body.rgb) * halo.a;

@@ -148,7 +148,7 @@ fn lamps(surface: Surface) -> vec3f {
     let softness: f32 = 0.01 + 2.5 / (stage.shininess + 3.0) + 0.7 * length(fwidth(ray));
     return vec3f(1.0, 0.97, 0.92) * softbox(ray, KEY, vec2f(0.45, 0.3), softness) * (0.5 + 0.7 * ray.y)
         + vec3f(0.3, 0.37, 0.5) * softbox(ray, FILL, vec2f(0.09, 0.65), softness)
-        + vec3f(0.2, 0.23, 0.3) * softbox(ray, BACK, vec2f(0.1, 0.6), 2.0 * softness);
+        + vec3f(0.2, 0.23, 0.3) * softbox(ray, BACK, vec2f(0.1, 0.6), 2.0 * softness) * smoothstep(0.0, 0.4, surface.facing);
 }
 
 // Leaves light under the knee as it is, and eases the rest toward white.

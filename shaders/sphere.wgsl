@@ -5,13 +5,19 @@ struct Varyings {
     @builtin(position) @invariant pixel: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    // Longitude and latitude, 0 … 1.
-    @location(2) grid: vec2f,
+    // Longitude and latitude, 0 … 1, and the share of the pixel that is covered.
+    @location(2) grid: vec3f,
 }
 
 fn rotation() -> mat3x3f {
     let matrix: mat4x4f = stage.world_from_body;
     return mat3x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz);
+}
+
+fn project(position: vec3f, normal: vec3f, grid: vec2f) -> Varyings {
+    let turned: vec3f = rotation() * position;
+    let pixel: vec4f = stage.clip_from_world * vec4f(turned * stage.scale, 1.0);
+    return Varyings(pixel, turned, rotation() * normal, vec3f(grid, 1.0));
 }
 
 @vertex
@@ -24,14 +30,31 @@ fn place(
     @location(4) normal_y: f32,
     @location(5) normal_z: f32,
 ) -> Varyings {
-    let position: vec3f = rotation() * vec3f(x, y, z);
     let cell: vec2f = vec2f(f32(slot % stage.grid.x) - 1.0, f32(slot / stage.grid.x));
-    return Varyings(
-        stage.clip_from_world * vec4f(position * stage.scale, 1.0),
-        position,
-        rotation() * vec3f(normal_x, normal_y, normal_z),
-        cell / f32(stage.grid.y),
-    );
+    return project(vec3f(x, y, z), vec3f(normal_x, normal_y, normal_z), cell / f32(stage.grid.y));
+}
+
+// Four corners for each edge of an outline: two on it, and two a pixel outside it.
+@vertex
+fn place_fringe(
+    @builtin(vertex_index) corner: u32,
+    @location(0) start: vec4f,
+    @location(1) start_normal: vec4f,
+    @location(2) end: vec4f,
+    @location(3) end_normal: vec4f,
+) -> Varyings {
+    let first: Varyings = project(start.xyz, start_normal.xyz, vec2f(start.w, start_normal.w));
+    let second: Varyings = project(end.xyz, end_normal.xyz, vec2f(end.w, end_normal.w));
+    let along: vec2f = (second.pixel.xy / second.pixel.w - first.pixel.xy / first.pixel.w) * stage.layer_size;
+    let outward: vec2f = vec2f(along.y, -along.x) / max(length(along), 1e-6);
+    var out: Varyings = first;
+    if corner >= 2u {
+        out = second;
+    }
+    let outside: f32 = f32(corner & 1u);
+    out.pixel += vec4f(outward * 2.6 * outside * out.pixel.w / stage.layer_size, 0.0, 0.0);
+    out.grid.z = 1.0 - outside;
+    return out;
 }
 
 // How much of a pixel the net's lines cover. Their width follows the frame, not the pixel.
@@ -59,9 +82,9 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     surface.on_frame = (in.pixel.xy - 0.5 * stage.layer_size) / shorter_side();
 
     var color: vec4f = skin(surface);
-    let line: f32 = net(in.grid);
+    let line: f32 = net(in.grid.xy);
     let wired: vec4f = vec4f(color.rgb * mix(0.5, 2.6, line), mix(0.14 * color.a, 1.0, line));
     color = mix(color, wired, stage.wireframe);
-    let alpha: f32 = clamp(color.a, 0.0, 1.0) * stage.opacity;
+    let alpha: f32 = clamp(color.a, 0.0, 1.0) * in.grid.z;
     return vec4f((srgb_from_linear(roll_off(color.rgb)) + dither(in.pixel.xy)) * alpha, alpha);
 }

@@ -105,6 +105,11 @@ impl Mesh {
         &self.planes
     }
 
+    /// x, y and z, each from the first meridian on.
+    pub fn positions_of_row(&self, row: usize) -> [&[f32]; 3] {
+        [0, 1, 2].map(|plane| &self.planes[plane * self.grid.slots() + self.grid.slot(row, 0)..])
+    }
+
     /// The position and the normal.
     pub fn vertex(&self, row: usize, meridian: usize) -> (Vec3, Vec3) {
         let part = |plane| self.planes[plane * self.grid.slots() + self.grid.slot(row, meridian)];
@@ -118,9 +123,12 @@ impl Mesh {
         let segments = self.segments();
         let band = move |first: usize| {
             let meridians = first..(first + BAND).min(segments);
-            (0..segments).flat_map(move |row| meridians.clone().map(move |meridian| (row, meridian)))
+            (0..segments)
+                .flat_map(move |row| meridians.clone().map(move |meridian| (row, meridian)))
         };
-        (0..segments).step_by(BAND).flat_map(band)
+        (0..segments)
+            .step_by(BAND)
+            .flat_map(band)
             .flat_map(|(row, meridian)| {
                 let [top, bottom] = [row, row + 1].map(|row| self.grid.slot(row, meridian) as u32);
                 [[top, bottom, top + 1], [top + 1, bottom, bottom + 1]]

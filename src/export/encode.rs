@@ -65,7 +65,7 @@ impl Format {
         let a = if alpha { "a" } else { "" };
         match self {
             Self::Mp4 => format!(
-                "-c:v libx264 -preset medium -crf 17 -pix_fmt yuv420p {BT709_TAGS} \
+                "-c:v libx264 -preset fast -crf 15 -pix_fmt yuv420p {BT709_TAGS} \
                  -c:a aac -b:a 192k -movflags +faststart -f mp4"
             ),
             Self::Mov => format!(

@@ -1,6 +1,7 @@
 //! One picture's textures and buffers, and the passes that fill them.
 
-use super::pipelines::{BLOOM_FORMAT, DEPTH_FORMAT, LAYER_FORMAT, Renderer, SAMPLES};
+use super::fringe::Outline;
+use super::pipelines::{BLOOM_FORMAT, DEPTH_FORMAT, LAYER_FORMAT, Renderer};
 use super::stage::Stage;
 use crate::body::Mesh;
 use crate::scene::{Frame, camera};
@@ -25,7 +26,6 @@ pub struct Canvas {
 struct Targets {
     frame_size: UVec2,
     layer_size: UVec2,
-    samples: TextureView,
     depth: TextureView,
     layer: Readable,
     bloom: [Readable; BLOOM_LEVELS.len()],
@@ -41,6 +41,8 @@ struct Geometry {
     segments: usize,
     planes: Buffer,
     indices: Buffer,
+    outline: Outline,
+    edges: Buffer,
 }
 
 impl Canvas {
@@ -73,12 +75,13 @@ impl Canvas {
         self.targets.take_if(|old| (old.frame_size, old.layer_size) != (frame_size, layer_size));
         self.geometry.take_if(|old| old.segments != frame.mesh.segments());
         self.targets.get_or_insert_with(|| Targets::new(renderer, frame_size, layer_size));
-        self.geometry.get_or_insert_with(|| Geometry::new(&renderer.device, frame.mesh));
+        self.geometry
+            .get_or_insert_with(|| Geometry::new(&renderer.device, frame.mesh))
+            .upload(renderer, frame);
         let (Some(targets), Some(geometry)) = (&self.targets, &self.geometry) else { return };
 
         let stage = Stage::new(frame, frame_size, layer_size, renderer.alpha);
         renderer.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&stage));
-        renderer.queue.write_buffer(&geometry.planes, 0, bytemuck::cast_slice(frame.mesh.planes()));
         self.draw_body(encoder, targets, geometry, &frame.look.skins);
         self.draw_halo(encoder, targets, frame.look.glow);
     }
@@ -86,7 +89,11 @@ impl Canvas {
     /// Says where in a larger target the picture goes. After `prepare`, it fills the target.
     pub fn move_to(&self, origin: Vec2, target_size: Vec2) {
         let placement = [origin, target_size];
-        self.renderer.queue.write_buffer(&self.stage, Stage::ORIGIN_OFFSET, bytemuck::bytes_of(&placement));
+        self.renderer.queue.write_buffer(
+            &self.stage,
+            Stage::ORIGIN_OFFSET,
+            bytemuck::bytes_of(&placement),
+        );
     }
 
     /// The pass's viewport must be its whole target.
@@ -118,13 +125,10 @@ impl Canvas {
         let mut pass = encoder.begin_render_pass(&RenderPassDescriptor {
             label: Some("body"),
             color_attachments: &[Some(RenderPassColorAttachment {
-                view: &targets.samples,
+                view: &targets.layer.view,
                 depth_slice: None,
-                resolve_target: Some(&targets.layer.view),
-                ops: Operations {
-                    load: LoadOp::Clear(Color::TRANSPARENT),
-                    store: StoreOp::Discard,
-                },
+                resolve_target: None,
+                ops: Operations { load: LoadOp::Clear(Color::TRANSPARENT), store: StoreOp::Store },
             })],
             depth_stencil_attachment: Some(RenderPassDepthStencilAttachment {
                 view: &targets.depth,
@@ -144,9 +148,14 @@ impl Canvas {
         for (index, &share) in skins.iter().enumerate().filter(|(_, share)| **share > 1.0 / 255.0) {
             drawn += share;
             pass.set_blend_constant(grey(f64::from(share / drawn)));
-            pass.set_pipeline(self.renderer.skin(index));
+            pass.set_pipeline(&self.renderer.skin(index).surface);
             pass.draw_indexed(0..(geometry.indices.size() / 4) as u32, 0, 0..1);
         }
+        let strongest =
+            (0..skins.len()).max_by(|&a, &b| skins[a].total_cmp(&skins[b])).unwrap_or(0);
+        pass.set_pipeline(&self.renderer.skin(strongest).fringe);
+        pass.set_vertex_buffer(0, geometry.edges.slice(..));
+        pass.draw(0..4, 0..geometry.outline.edges.len() as u32);
     }
 
     fn draw_halo(&self, encoder: &mut CommandEncoder, targets: &Targets, glow: f32) {
@@ -196,14 +205,13 @@ pub fn render_target(
     label: &str,
     size: UVec2,
     format: TextureFormat,
-    sample_count: u32,
     usage: TextureUsages,
 ) -> TextureView {
     let texture = device.create_texture(&TextureDescriptor {
         label: Some(label),
         size: Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
         mip_level_count: 1,
-        sample_count,
+        sample_count: 1,
         dimension: TextureDimension::D2,
         format,
         usage: usage | TextureUsages::RENDER_ATTACHMENT,
@@ -216,8 +224,7 @@ impl Targets {
     fn new(renderer: &Renderer, frame_size: UVec2, layer_size: UVec2) -> Self {
         let device = &renderer.device;
         let readable = |label, size, format| {
-            let view =
-                render_target(device, label, size, format, 1, TextureUsages::TEXTURE_BINDING);
+            let view = render_target(device, label, size, format, TextureUsages::TEXTURE_BINDING);
             let group = device.create_bind_group(&BindGroupDescriptor {
                 label: Some(label),
                 layout: &renderer.texture_layout,
@@ -228,16 +235,12 @@ impl Targets {
             });
             Readable { view, group }
         };
-        let multisampled = |label, format| {
-            render_target(device, label, layer_size, format, SAMPLES, TextureUsages::empty())
-        };
         let shape = (layer_size.as_vec2() / layer_size.min_element() as f32).min(Vec2::splat(8.0));
         let bloom = |texels| readable("bloom", (shape * texels as f32).as_uvec2(), BLOOM_FORMAT);
         Self {
             frame_size,
             layer_size,
-            samples: multisampled("layer samples", LAYER_FORMAT),
-            depth: multisampled("layer depth", DEPTH_FORMAT),
+            depth: render_target(device, "depth", layer_size, DEPTH_FORMAT, TextureUsages::empty()),
             layer: readable("layer", layer_size, LAYER_FORMAT),
             bloom: BLOOM_LEVELS.map(bloom),
             halo: bloom(BLOOM_LEVELS[0]),
@@ -245,7 +248,27 @@ impl Targets {
     }
 }
 
+fn edge_buffer(device: &Device, size: u64) -> Buffer {
+    let usage = BufferUsages::VERTEX | BufferUsages::COPY_DST;
+    device.create_buffer(&BufferDescriptor {
+        label: Some("outline"),
+        size,
+        usage,
+        mapped_at_creation: false,
+    })
+}
+
 impl Geometry {
+    fn upload(&mut self, renderer: &Renderer, Frame { look, mesh }: &Frame) {
+        renderer.queue.write_buffer(&self.planes, 0, bytemuck::cast_slice(mesh.planes()));
+        self.outline.trace(mesh, look.world_from_body.inverse() * camera::eye(look));
+        let edges: &[u8] = bytemuck::cast_slice(&self.outline.edges);
+        if edges.len() as u64 > self.edges.size() {
+            self.edges = edge_buffer(&renderer.device, 2 * edges.len() as u64);
+        }
+        renderer.queue.write_buffer(&self.edges, 0, edges);
+    }
+
     fn new(device: &Device, mesh: &Mesh) -> Self {
         let buffer = |label, contents: &[u8], usage| {
             let label = Some(label);
@@ -254,6 +277,8 @@ impl Geometry {
         let planes_usage = BufferUsages::VERTEX | BufferUsages::COPY_DST;
         Self {
             segments: mesh.segments(),
+            outline: Outline::default(),
+            edges: edge_buffer(device, 1 << 18),
             planes: buffer("mesh planes", bytemuck::cast_slice(mesh.planes()), planes_usage),
             indices: buffer(
                 "mesh indices",

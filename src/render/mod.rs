@@ -1,9 +1,10 @@
 //! A frame in, a texture out, on any wgpu device.
 //!
-//! The body is drawn to a multisampled layer, the layer is blurred into a halo, and the composite
+//! The body is drawn to a layer, the layer is blurred into a halo, and the composite
 //! lays both over the background in the caller's pass.
 
 mod canvas;
+mod fringe;
 mod offscreen;
 mod pipelines;
 mod shaders;

@@ -56,7 +56,7 @@ impl Offscreen {
         device.on_uncaptured_error(Arc::new(move |error| _ = report.set(format!("{error}"))));
 
         let renderer = Arc::new(Renderer::new(&device, &queue, FORMAT, alpha));
-        let target = render_target(&device, "picture", size, FORMAT, 1, TextureUsages::COPY_SRC);
+        let target = render_target(&device, "picture", size, FORMAT, TextureUsages::COPY_SRC);
         let (canvas, (in_flight, spare)) = (Canvas::new(renderer.clone()), Default::default());
         Ok(Self { renderer, canvas, size, target, in_flight, spare, failure })
     }

@@ -1,12 +1,13 @@
 //! What every picture on one device shares.
 
+use super::fringe::End;
 use super::shaders;
 use crate::body::Mesh;
 use crate::settings::SKINS;
 use std::sync::OnceLock;
+use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
 use wgpu::*;
 
-pub const SAMPLES: u32 = 4;
 /// The layer holds premultiplied sRGB.
 pub const LAYER_FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
 pub const DEPTH_FORMAT: TextureFormat = TextureFormat::Depth16Unorm;
@@ -22,12 +23,19 @@ const FADE: BlendState = {
     BlendState { color: fade, alpha: fade }
 };
 
+const OVER: BlendState = BlendState::PREMULTIPLIED_ALPHA_BLENDING;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Alpha {
     /// Replaces the target, as image and video files expect.
     Straight,
     /// Blends over the target.
     Premultiplied,
+}
+
+pub struct SkinPipelines {
+    pub surface: RenderPipeline,
+    pub fringe: RenderPipeline,
 }
 
 pub struct Renderer {
@@ -42,7 +50,7 @@ pub struct Renderer {
     pub(super) finish: RenderPipeline,
     pub(super) composite: RenderPipeline,
     pub(super) margin: RenderPipeline,
-    skins: [OnceLock<RenderPipeline>; SKINS.len()],
+    skins: [OnceLock<SkinPipelines>; SKINS.len()],
 }
 
 impl Renderer {
@@ -82,19 +90,19 @@ impl Renderer {
                 entry_points,
                 groups: &groups[..=textures],
                 buffers: &[],
+                topology: TriangleStrip,
                 target: ColorTargetState { format, blend, write_mask: ColorWrites::ALL },
                 depth: None,
             };
             recipe.build(device)
         };
-        let over =
-            (alpha == Alpha::Premultiplied).then_some(BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let over = (alpha == Alpha::Premultiplied).then_some(OVER);
         Self {
             gather: post(["cover", "gather"], 1, BLOOM_FORMAT, None),
             blur: post(["cover", "blur"], 1, BLOOM_FORMAT, Some(FADE)),
             finish: post(["cover", "finish"], 1, BLOOM_FORMAT, None),
             composite: post(["panel", "composite"], 2, target, over),
-margin: post(["panel", "margin"], 0, target, over),
+            margin: post(["panel", "margin"], 0, target, over),
             sampler: device.create_sampler(&SamplerDescriptor {
                 label: Some("smooth"),
                 mag_filter: FilterMode::Linear,
@@ -111,7 +119,7 @@ margin: post(["panel", "margin"], 0, target, over),
     }
 
     /// Compiles at the first call, from any thread.
-    pub(super) fn skin(&self, index: usize) -> &RenderPipeline {
+    pub(super) fn skin(&self, index: usize) -> &SkinPipelines {
         self.skins[index].get_or_init(|| {
             let skin = &SKINS[index];
             let attributes: [_; Mesh::PLANES] = std::array::from_fn(|plane| {
@@ -125,22 +133,35 @@ margin: post(["panel", "margin"], 0, target, over),
                 let step_mode = VertexStepMode::Vertex;
                 Some(VertexBufferLayout { array_stride: 4, step_mode, attributes })
             });
-            let recipe = Recipe {
-                module: &shader_module(&self.device, skin.id, &shaders::sphere(skin)),
-                entry_points: ["place", "shade"],
-                groups: &[Some(&self.stage_layout)],
-                buffers: &buffers,
-                target: ColorTargetState { blend: Some(FADE), ..LAYER_FORMAT.into() },
-                depth: Some(DepthStencilState {
-                    format: DEPTH_FORMAT,
-                    depth_write_enabled: Some(true),
-                    // A second skin lands exactly on the first.
-                    depth_compare: Some(CompareFunction::LessEqual),
-                    stencil: Default::default(),
-                    bias: Default::default(),
-                }),
+            let module = &shader_module(&self.device, skin.id, &shaders::sphere(skin));
+            let on_layer = |vertex, buffers, topology, blend, writes_depth| {
+                let recipe = Recipe {
+                    module,
+                    entry_points: [vertex, "shade"],
+                    groups: &[Some(&self.stage_layout)],
+                    buffers,
+                    topology,
+                    target: ColorTargetState { blend: Some(blend), ..LAYER_FORMAT.into() },
+                    depth: Some(DepthStencilState {
+                        format: DEPTH_FORMAT,
+                        depth_write_enabled: Some(writes_depth),
+                        // A second skin lands exactly on the first.
+                        depth_compare: Some(CompareFunction::LessEqual),
+                        stencil: Default::default(),
+                        bias: Default::default(),
+                    }),
+                };
+                recipe.build(&self.device)
             };
-            recipe.build(&self.device)
+            let edges = [Some(VertexBufferLayout {
+                array_stride: size_of::<[End; 2]>() as u64,
+                step_mode: VertexStepMode::Instance,
+                attributes: &vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x4],
+            })];
+            SkinPipelines {
+                surface: on_layer("place", &buffers, TriangleList, FADE, true),
+                fringe: on_layer("place_fringe", &edges, TriangleStrip, OVER, false),
+            }
         })
     }
 }
@@ -157,7 +178,7 @@ struct Recipe<'a> {
     groups: &'a [Option<&'a BindGroupLayout>],
     buffers: &'a [Option<VertexBufferLayout<'a>>],
     target: ColorTargetState,
-    /// Only the layer has depth, and only the layer is multisampled.
+    topology: PrimitiveTopology,
     depth: Option<DepthStencilState>,
 }
 
@@ -169,7 +190,6 @@ impl Recipe<'_> {
             bind_group_layouts: self.groups,
             immediate_size: 0,
         });
-        let on_layer = self.depth.is_some();
         device.create_render_pipeline(&RenderPipelineDescriptor {
             label: Some(fragment),
             layout: Some(&layout),
@@ -186,14 +206,11 @@ impl Recipe<'_> {
                 targets: &[Some(self.target)],
             }),
             primitive: PrimitiveState {
-                topology: if on_layer { PrimitiveTopology::TriangleList } else { PrimitiveTopology::TriangleStrip },
-cull_mode: on_layer.then_some(Face::Back),
+                topology: self.topology,
+                cull_mode: (self.topology == TriangleList).then_some(Face::Back),
                 ..Default::default()
             },
-            multisample: MultisampleState {
-                count: if on_layer { SAMPLES } else { 1 },
-                ..Default::default()
-            },
+            multisample: Default::default(),
             depth_stencil: self.depth,
             multiview_mask: None,
             cache: None,

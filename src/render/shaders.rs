@@ -31,7 +31,7 @@ pub mod tests {
     fn every_shader_is_valid_without_optional_capabilities() {
         assert_eq!(validated(POST).entry_points.len(), 7);
         for skin in SKINS {
-            assert_eq!(validated(&sphere(skin)).entry_points.len(), 2, "{}", skin.id);
+            assert_eq!(validated(&sphere(skin)).entry_points.len(), 3, "{}", skin.id);
         }
     }
 }

@@ -21,10 +21,15 @@ pub fn clip_from_world(extent: Vec2) -> Mat4 {
         * Mat4::from_translation(Vec3::NEG_Z * DISTANCE)
 }
 
+/// The camera, in the world's axes and the body's units.
+pub fn eye(look: &Look) -> Vec3 {
+    Vec3::Z * DISTANCE / look.scale
+}
+
 /// The direction, in the body's own space, of what lies under a point. The point is measured from
 /// the frame's centre, upward, in units of its shorter side.
 pub fn pick(look: &Look, point: Vec2) -> Option<Vec3> {
-    let eye = Vec3::Z * DISTANCE / look.scale;
+    let eye = eye(look);
     let ray = (2.0 * half_view_tangent() * point).extend(-1.0).normalize();
     let nearest = eye - ray * eye.dot(ray);
     // Bumps stand out past the unit sphere.

@@ -72,7 +72,7 @@ fn every_skin_differs_from_the_others_and_shows_the_relief() {
 
 #[test]
 fn a_crossfade_is_the_mix_of_its_two_skins() {
-    let mut offscreen = square();
+    let mut offscreen = Offscreen::new(UVec2::splat(384), Alpha::Straight).unwrap();
     let mut scene = Scene::portrait(settings("glow=0"));
     let mut frame = scene.frame(0.0);
     let [from, to, half] = [[1.0, 0.0], [0.0, 1.0], [0.5, 0.5]].map(|shares| {

@@ -242,7 +242,7 @@ fn only_a_bounce_waits_for_a_stalled_disk_and_not_for_long() {
             let start = Instant::now();
             session.play(&too_much, &[]);
             assert!(start.elapsed() >= Duration::from_secs(5));
-session.assert_shows_a_problem();
+            session.assert_shows_a_problem();
             DISK_STALLED.store(false, Ordering::SeqCst);
             take_of(10.0);
         }
@@ -263,7 +263,7 @@ fn a_full_disk_ends_the_take_with_an_error_and_releases_the_bounce() {
         session.play(&vec![0.1; 60 * SECOND], &[]);
         unsafe { libc::setrlimit(libc::RLIMIT_FSIZE, &limit(libc::RLIM_INFINITY)) };
         session.assert_shows_a_problem();
-assert!(take_of(2.7).seconds < 2.8);
+        assert!(take_of(2.7).seconds < 2.8);
     });
     assert!(log.is_none_or(|log| log.contains("The take ended early: File too large")));
 }

@@ -147,6 +147,8 @@ impl Usage {
     pub fn now() -> Self {
         // A thread that has been joined stays listed for a moment.
         std::thread::sleep(Duration::from_millis(10));
+        // SAFETY: it only hands freed memory back, which would otherwise look like a leak.
+        unsafe { libc::malloc_trim(0) };
         let count = |folder| std::fs::read_dir(folder).unwrap().count();
         let resident_mib = status_field("/proc/self/status", "VmRSS") as f64 / 1024.0;
         Self {
