@@ -16,6 +16,8 @@ pub mod takes;
 
 pub mod export;
 
+pub mod remote;
+
 pub mod instance;
 
 pub mod editor;

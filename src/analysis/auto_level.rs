@@ -37,8 +37,8 @@ struct Speech {
 }
 
 impl AutoLevel {
-    /// The gain for this window, expander included.
-    pub fn gain_db(&mut self, Loudness { rms_db, touches_silence }: Loudness) -> f32 {
+    /// The gain for this window, expander included, and whether the window stands over the noise.
+    pub fn gain_db(&mut self, Loudness { rms_db, touches_silence }: Loudness) -> (f32, bool) {
         let settled_db = (self.speech.ticks >= SETTLING_TICKS / 3).then(|| self.speech.db());
         if !touches_silence && self.floor.hear(rms_db, settled_db) {
             self.speech = Speech::default();
@@ -49,7 +49,7 @@ impl AutoLevel {
             self.speech.hear(rms_db);
         }
         let closed_db = (RESTING_DB - floor_db - self.speech.gain_db).min(0.0);
-        self.speech.gain_db + closed_db * (1.0 - opening.clamp(0.0, 1.0))
+        (self.speech.gain_db + closed_db * (1.0 - opening.clamp(0.0, 1.0)), opening > 0.0)
     }
 }
 

@@ -20,6 +20,9 @@ pub struct Reading {
     pub level: f32,
     pub active: bool,
     pub push: f32,
+    /// The level before any gain, and whether it stands over the room's noise.
+    pub input_db: f32,
+    pub has_sound: bool,
 }
 
 #[derive(Default)]
@@ -44,7 +47,14 @@ impl Bands {
         let active = level > settings.threshold();
         let weights = PUSH_WEIGHTS * settings.vector([Param::Bass, Param::Mid, Param::Treble]);
         let push = (settings[Param::Reactivity] * weights.dot(mixed)).min(MAX_PUSH);
-        Reading { bands, mixed, level, active, push: if active { push } else { 0.0 } }
+        Reading {
+            bands,
+            mixed,
+            level,
+            active,
+            push: if active { push } else { 0.0 },
+            ..Reading::default()
+        }
     }
 }
 

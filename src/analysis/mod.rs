@@ -2,12 +2,14 @@
 
 mod auto_level;
 mod bands;
+mod conversation;
 mod demo_voice;
 mod noise_floor;
 mod resample;
 mod spectrum;
 
 pub use bands::{BAND_EDGES, Reading};
+pub use conversation::Conversation;
 pub use demo_voice::demo_voice;
 pub use resample::Resampler;
 pub use spectrum::{BINS, WINDOW};
@@ -36,10 +38,15 @@ impl Analyser {
     pub fn tick(&mut self, hop: &Hop, settings: &Settings) -> Reading {
         self.spectrum.advance(hop);
         // It keeps listening while off, so that switching it on needs no time to settle.
-        let auto_gain_db = self.auto_level.gain_db(self.spectrum.loudness());
+        let loudness = self.spectrum.loudness();
+        let (auto_gain_db, has_sound) = self.auto_level.gain_db(loudness);
         let auto_gain_db = if settings.is_on(Param::AutoLevel) { auto_gain_db } else { 0.0 };
         self.spectrum.smooth(10f32.powf((auto_gain_db + settings[Param::Gain]) / 20.0));
-        self.bands.tick(&self.spectrum.bytes, settings)
+        Reading {
+            input_db: loudness.rms_db,
+            has_sound,
+            ..self.bands.tick(&self.spectrum.bytes, settings)
+        }
     }
 
     pub fn bins(&self) -> &[u8; BINS] {

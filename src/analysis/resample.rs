@@ -1,7 +1,6 @@
-//! Brings a live stream to 48 kHz mono. The result does not depend on how the input is cut up.
+//! Brings one channel of a live stream to 48 kHz. The result does not depend on how the input is cut up.
 
 use super::{SAMPLE_RATE, tame};
-use crate::tap::StereoFrame;
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler as _, WindowFunction};
 use std::collections::VecDeque;
@@ -49,9 +48,13 @@ impl Resampler {
         (self.frames_taken as f64 * self.ratio).round() as u64
     }
 
-    pub fn push(&mut self, frames: &[StereoFrame], output: &mut VecDeque<f32>) {
-        self.frames_taken += frames.len() as u64;
-        let mono = frames.iter().map(|[left, right]| tame(0.5 * left + 0.5 * right));
+    pub fn push(
+        &mut self,
+        samples: impl ExactSizeIterator<Item = f32>,
+        output: &mut VecDeque<f32>,
+    ) {
+        self.frames_taken += samples.len() as u64;
+        let mono = samples.map(tame);
         let Some(converter) = &mut self.converter else { return output.extend(mono) };
         for sample in mono {
             converter.input.push(sample);

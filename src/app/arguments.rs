@@ -1,16 +1,14 @@
 //! The command line's grammar.
 
 use crate::export::{FrameRate, Performance, Plan, Source};
-use crate::render::MAX_SIDE;
+use crate::render::parse_size;
 use crate::settings::preset::{Library, look_of};
 use crate::settings::timeline::{self, parse_time};
 use crate::settings::{Param, parse_assignment};
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::UVec2;
 use std::path::PathBuf;
-
-const MIN_SIDE: u32 = 16;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -39,6 +37,25 @@ pub struct WindowOptions {
     /// Play an audio file, as dropping it on the window does
     #[arg(long, value_name = "FILE", conflicts_with = "demo")]
     pub play: Option<PathBuf>,
+    /// Read raw 16-bit little-endian mono sound at this rate from the standard input
+    #[arg(long, value_name = "RATE", conflicts_with_all = ["demo", "play"])]
+    #[arg(value_parser = clap::value_parser!(u32).range(8_000..=192_000))]
+    pub stdin: Option<u32>,
+    /// Start with the stage window open
+    #[arg(long)]
+    pub stage: bool,
+    /// Serve the picture to an OBS browser source on this computer
+    #[arg(long, value_name = "PORT")]
+    pub serve: Option<u16>,
+    /// Take OSC messages on this UDP port
+    #[arg(long, value_name = "PORT")]
+    pub osc: Option<u16>,
+    /// Take OSC on this address. Anyone who can reach it controls the picture
+    #[arg(long, value_name = "ADDRESS", default_value = "127.0.0.1", requires = "osc")]
+    pub osc_address: std::net::IpAddr,
+    /// Take MIDI from every input
+    #[arg(long)]
+    pub midi: bool,
     #[command(flatten)]
     pub look: LookOptions,
 }
@@ -120,6 +137,9 @@ pub struct PerformanceOptions {
     /// A file of timed changes, with lines such as `2.5 state=thinking`
     #[arg(long, value_name = "FILE")]
     timeline: Option<PathBuf>,
+    /// The other speaker in a conversation, who makes the body listen and think
+    #[arg(long, value_name = "FILE")]
+    other: Option<PathBuf>,
 }
 
 impl PerformanceOptions {
@@ -127,6 +147,7 @@ impl PerformanceOptions {
         let timeline =
             self.timeline.as_deref().map(|file| timeline::load(file, &Library::of_user()));
         Ok(Performance {
+            other: self.other.as_deref().map(Source::open).transpose()?,
             values: self.look.values()?,
             timeline: timeline.transpose()?.unwrap_or_default(),
             source: self.input.as_deref().map_or(Ok(Source::Demo), Source::open)?,
@@ -155,16 +176,4 @@ impl LookOptions {
         }
         Ok(values)
     }
-}
-
-fn parse_size(text: &str) -> Result<UVec2> {
-    let sides = text.split_once(['x', 'X', '×']);
-    let size =
-        sides.and_then(|(w, h)| Some(UVec2::new(w.trim().parse().ok()?, h.trim().parse().ok()?)));
-    let size = size.context("use WIDTHxHEIGHT, such as 1920x1080")?;
-    ensure!(
-        size.min_element() >= MIN_SIDE && size.max_element() <= MAX_SIDE,
-        "each side must be from {MIN_SIDE} to {MAX_SIDE} pixels"
-    );
-    Ok(size)
 }

@@ -1,7 +1,7 @@
 //! The commands that need no display.
 
 use super::arguments::{AnalyseOptions, Listing, RenderOptions};
-use super::capture;
+use super::input;
 use crate::export::{self, Progress, Replay};
 use crate::settings::preset::{Library, Preset};
 use crate::settings::{Param, SKINS};
@@ -19,6 +19,7 @@ struct TickLine<'a> {
     level: f32,
     active: bool,
     push: f32,
+    state: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     bins: Option<&'a [u8]>,
 }
@@ -34,6 +35,7 @@ pub fn analyse(options: AnalyseOptions) -> Result<()> {
             level: reading.level,
             active: reading.active,
             push: reading.push,
+            state: replay.scene().state().id(),
             bins: options.bins.then_some(replay.scene().bins()),
         };
         serde_json::to_writer(&mut out, &line).map_err(std::io::Error::from)?;
@@ -95,7 +97,7 @@ pub fn list(what: Listing) -> Result<()> {
             })
             .collect(),
         Listing::Devices => {
-            capture::list_devices().into_iter().map(|device| (device.id, device.name)).collect()
+            input::list_devices().into_iter().map(|device| (device.id, device.name)).collect()
         }
     };
     if rows.is_empty() {

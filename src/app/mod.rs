@@ -1,11 +1,12 @@
 //! The `orbvox` program: the standalone window and the command line.
 
 mod arguments;
-mod capture;
 mod commands;
 mod input;
-mod playback;
+mod midi;
 mod saved;
+mod session;
+mod stage;
 mod window;
 
 use arguments::{Arguments, Command};

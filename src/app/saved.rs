@@ -1,24 +1,33 @@
 //! What the standalone remembers between runs.
 
-use super::capture::Choice;
+use super::input::{Choice, Choices};
+use super::stage::StageChoices;
 use crate::editor::{DEFAULT_SIZE, MAX_SIZE, MIN_SIZE};
+use crate::instance::PageChoice;
+use crate::remote::midi::Mappings;
 use crate::settings::Settings;
 use crate::settings::document::{self, Document};
 use anyhow::{Context, Result};
 use egui::Vec2;
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
+use toml::Value;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Saved {
     pub settings: Settings,
-    pub input: Choice,
+    pub inputs: Choices,
     pub window_size: Vec2,
+    pub page: PageChoice,
+    pub midi: bool,
+    pub mappings: Mappings,
+    pub stage: StageChoices,
 }
 
 impl Default for Saved {
     fn default() -> Self {
-        Self { settings: Settings::default(), input: Choice::default(), window_size: DEFAULT_SIZE }
+        let (settings, inputs, page, midi, mappings, stage) = Default::default();
+        Self { settings, inputs, window_size: DEFAULT_SIZE, page, midi, mappings, stage }
     }
 }
 
@@ -45,29 +54,64 @@ impl Saved {
     }
 
     fn parse(text: &str) -> Result<Self> {
-        let mut document = Document::parse(text)?;
-        let channel = document.take::<NonZeroU8>("channel")?;
-        let size = document.take::<u16>("width")?.zip(document.take::<u16>("height")?);
-        let size =
-            size.map_or(DEFAULT_SIZE, |(width, height)| Vec2::new(width.into(), height.into()));
+        let (mut file, usual) = (Document::parse(text)?, Self::default());
+        let size = file.take::<u16>("width")?.zip(file.take::<u16>("height")?);
+        let size = size
+            .map_or(usual.window_size, |(width, height)| Vec2::new(width.into(), height.into()));
+        let (own, other) = (take_choice(&mut file, "")?, take_choice(&mut file, "other_")?);
         Ok(Self {
-            input: Choice {
-                device: document.take("device")?,
-                channel: channel.map(|number| u16::from(number.get() - 1)),
-            },
+            inputs: Choices { own, other: file.take("other")?.unwrap_or(false).then_some(other) },
             window_size: size.clamp(MIN_SIZE, MAX_SIZE),
-            settings: Settings::default().with(document.values()?),
+            page: PageChoice {
+                is_on: file.take("serve")?.unwrap_or(usual.page.is_on),
+                port: file.take("port")?.unwrap_or(usual.page.port),
+            },
+            midi: file.take("midi")?.unwrap_or(usual.midi),
+            mappings: file.take("midi_map")?.unwrap_or(usual.mappings),
+            stage: StageChoices {
+                display: file.take("stage_display")?,
+                full_screen: file.take("stage_full_screen")?.unwrap_or(usual.stage.full_screen),
+                borderless: file.take("stage_borderless")?.unwrap_or(usual.stage.borderless),
+                on_top: file.take("stage_on_top")?.unwrap_or(usual.stage.on_top),
+            },
+            settings: usual.settings.with(file.values()?),
         })
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        let Vec2 { x, y } = self.window_size;
-        let mut extra = vec![("width", (x as i64).into()), ("height", (y as i64).into())];
-        extra.extend(self.input.device.as_deref().map(|id| ("device", id.into())));
-        extra.extend(self.input.channel.map(|index| ("channel", (i64::from(index) + 1).into())));
+        let Self { inputs: Choices { own, other }, window_size, page, stage, .. } = self;
+        let text = |text: &Option<String>| text.as_deref().map(Value::from);
+        let channel =
+            |choice: &Choice| choice.channel.map(|index| Value::from(i64::from(index) + 1));
+        let entries = [
+            ("width", Some((window_size.x as i64).into())),
+            ("height", Some((window_size.y as i64).into())),
+            ("device", text(&own.device)),
+            ("channel", channel(own)),
+            ("other", Some(other.is_some().into())),
+            ("other_device", other.as_ref().and_then(|other| text(&other.device))),
+            ("other_channel", other.as_ref().and_then(channel)),
+            ("serve", Some(page.is_on.into())),
+            ("port", Some(i64::from(page.port).into())),
+            ("midi", Some(self.midi.into())),
+            ("midi_map", Some(self.mappings.to_string().into())),
+            ("stage_display", text(&stage.display)),
+            ("stage_full_screen", Some(stage.full_screen.into())),
+            ("stage_borderless", Some(stage.borderless.into())),
+            ("stage_on_top", Some(stage.on_top.into())),
+        ];
+        let extra: Vec<_> =
+            entries.into_iter().filter_map(|(id, value)| Some((id, value?))).collect();
         std::fs::create_dir_all(path.parent().context("no folder")?)?;
         document::write_atomically(path, document::compose(&extra, self.settings.iter()).as_bytes())
     }
+}
+
+/// The file counts channels from 1.
+fn take_choice(file: &mut Document, prefix: &str) -> Result<Choice> {
+    let channel = file.take::<NonZeroU8>(&format!("{prefix}channel"))?;
+    let device = file.take(&format!("{prefix}device"))?;
+    Ok(Choice { device, channel: channel.map(|number| u16::from(number.get() - 1)) })
 }
 
 #[cfg(test)]
@@ -75,16 +119,21 @@ mod tests {
     use super::*;
     use crate::settings::Param;
 
+    const FIXTURE: &str = include_str!("../../tests/fixtures/settings-1.toml");
+
     #[test]
     fn the_fixture_of_version_1_opens_whole_and_saves_the_same() {
-        let saved = Saved::parse(include_str!("../../tests/fixtures/settings-1.toml")).unwrap();
-        assert_eq!(saved.input, Choice { device: Some("alsa:pulse".into()), channel: Some(1) });
+        let saved = Saved::parse(FIXTURE).unwrap();
+        assert_eq!(
+            saved.inputs.own,
+            Choice { device: Some("alsa:pulse".into()), channel: Some(1) }
+        );
         assert_eq!(saved.window_size, Vec2::new(900.0, 600.0));
         assert_eq!((saved.settings[Param::Skin], saved.settings[Param::Gain]), (2.0, -4.5));
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("new/settings.toml");
         saved.save(&path).unwrap();
-        assert_eq!(Saved::load(&path).unwrap(), saved);
+        assert_eq!(std::fs::read_to_string(path).unwrap(), FIXTURE);
     }
 
     #[test]

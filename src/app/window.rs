@@ -1,17 +1,16 @@
 //! The standalone: the editor in a window of its own.
 
 use super::arguments::WindowOptions;
-use super::input::Input;
-use super::saved::{self, Saved};
-use crate::editor::{Editor, Extras, Folders, Graphics, Host, MIN_SIZE};
-use crate::instance::Instance;
+use super::session::Session;
+use super::stage::Stage;
+use crate::editor::{Editor, Extras, Folders, Graphics, Host, MIN_SIZE, Tab};
 use crate::settings::Param;
 use crate::settings::preset::is_preset_file;
 use crate::tap::Hub;
-use anyhow::{Result, anyhow};
-use egui::{Ui, ViewportBuilder, ViewportCommand};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use anyhow::{Result, anyhow, ensure};
+use egui::{Ui, ViewportBuilder, ViewportCommand, ViewportId};
+use std::path::Path;
+use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 const SAVE_EVERY: Duration = Duration::from_secs(2);
@@ -19,48 +18,46 @@ const WITHOUT_A_WINDOW: &str =
     "To make a picture without one, run `orbvox render --demo --at 1 -o still.png`";
 
 pub fn run(options: WindowOptions) -> Result<()> {
-    let overrides = options.look.values()?;
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(target_os = "linux") && !is_set("DISPLAY") && !is_set("WAYLAND_DISPLAY") {
-        anyhow::bail!("there is no display. {WITHOUT_A_WINDOW}");
-    }
-    let path = saved::path();
-    let loaded = Saved::load(&path).inspect_err(|error| eprintln!("{error:#}"));
-    let complaint = loaded.as_ref().err().map(|error| format!("{error:#}"));
-    let saved = loaded.unwrap_or_default();
-    let instance = Arc::<Instance>::default();
-    for (param, value) in saved.settings.iter().chain(overrides) {
-        instance.hub.values.set(param, value);
+    let has_display = !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
+    ensure!(has_display || options.serve.is_some(), "there is no display. {WITHOUT_A_WINDOW}");
+    let session = Session::start(&options)?;
+    if !has_display {
+        eprintln!("There is no display, so only the page shows the picture. Ctrl-C quits.");
+        let (interrupt, interrupted) = mpsc::channel();
+        ctrlc::set_handler(move || _ = interrupt.send(()))?;
+        return Ok(interrupted.recv()?);
     }
 
     let mut native = eframe::NativeOptions {
         viewport: ViewportBuilder::default()
             .with_app_id("orbvox")
-            .with_inner_size(saved.window_size)
-            .with_min_inner_size(MIN_SIZE),
+            .with_inner_size(session.saved.window_size)
+            .with_min_inner_size(MIN_SIZE)
+            // The stage can be see-through only if the first window may be.
+            .with_transparent(true),
         ..Default::default()
     };
     native.wgpu_options.surface = egui_wgpu::SurfaceConfig::LOW_LATENCY;
     let create = |context: &eframe::CreationContext| {
-        let (egui, graphics) = (&context.egui_ctx, Graphics::default());
+        let (egui, graphics, instance) =
+            (&context.egui_ctx, Graphics::default(), &session.instance);
         graphics.set_format(context.wgpu_render_state.as_ref().ok_or("no graphics")?.target_format);
         let closer = egui.clone();
-        ctrlc::set_handler(move || closer.send_viewport_cmd(ViewportCommand::Close))?;
-        let host = Box::new(instance.hub.clone());
-        let mut standalone = Standalone {
-            editor: Editor::new(egui, instance.clone(), host, graphics, Folders::of_user()),
-            input: Input::start(instance.hub.clone(), saved.input.clone(), options.demo),
-            window_size: saved.window_size,
-            last_save: Instant::now(),
-            instance,
-            path,
-            saved,
-            complaint,
-        };
-        if let Some(file) = &options.play {
-            standalone.open_file(egui, file);
+        ctrlc::set_handler(move || {
+            closer.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close)
+        })?;
+        let mut stage =
+            Stage::new(session.saved.stage.clone(), instance.scene.clone(), graphics.clone());
+        if options.stage {
+            stage.toggle();
         }
-        Ok(Box::new(standalone) as Box<dyn eframe::App>)
+        let host = Box::new(instance.hub.clone());
+        let mut editor = Editor::new(egui, instance.clone(), host, graphics, Folders::of_user());
+        options.play.iter().for_each(|file| editor.offer_for_export(file));
+        let window_size = session.saved.window_size;
+        Ok(Box::new(Standalone { editor, stage, session, window_size, last_save: Instant::now() })
+            as Box<dyn eframe::App>)
     };
     eframe::run_native("Orbvox", native, Box::new(create)).map_err(|error| {
         anyhow!("cannot open a window on the display: {error}. {WITHOUT_A_WINDOW}")
@@ -74,14 +71,11 @@ impl Host for Arc<Hub> {
 }
 
 struct Standalone {
-    instance: Arc<Instance>,
     editor: Editor,
-    input: Input,
+    stage: Stage,
+    session: Session,
     window_size: egui::Vec2,
-    path: PathBuf,
-    saved: Saved,
     last_save: Instant,
-    complaint: Option<String>,
 }
 
 impl Standalone {
@@ -92,45 +86,50 @@ impl Standalone {
         self.editor.offer_for_export(file);
         // A folder may be a take, which is only for export.
         if !file.is_dir() {
-            self.input.play(file);
+            self.session.input.play(file);
         }
     }
 
     fn save_changes(&mut self) {
-        let settings = self.instance.hub.values.settings();
-        let now = Saved { settings, input: self.input.choice(), window_size: self.window_size };
-        if now != self.saved {
-            if let Err(error) = now.save(&self.path) {
-                self.complaint = Some(format!("{error:#}"));
-            }
-            self.saved = now;
-        }
+        self.session.save_changes(|saved| {
+            (saved.window_size, saved.stage) = (self.window_size, self.stage.choices.clone())
+        });
         self.last_save = Instant::now();
     }
 }
 
 impl eframe::App for Standalone {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        self.window_size = ui.content_rect().size().round();
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        self.window_size = ui.content_rect().size().round().max(MIN_SIZE);
         if let Some(complaint) =
-            self.complaint.take().or_else(|| self.input.take_playback_failure())
+            self.session.complaint.take().or_else(|| self.session.input.take_playback_failure())
         {
             self.editor.say(ui, complaint);
         }
         for file in ui.input(|input| input.raw.dropped_files.clone()) {
             self.open_file(ui, file.path());
         }
-        let notice = self.input.notice();
-        let input_picker = &mut |ui: &mut Ui| self.input.picker(ui);
-        self.editor.show(ui, Extras { notice, input_picker: Some(input_picker) });
+        let notice = self.session.input.notice();
+        let controls = &mut |ui: &mut Ui, tab| match tab {
+            Tab::Voice => self.session.input.picker(ui),
+            Tab::Live => {
+                self.stage.controls(ui);
+                self.session.midi.controls(ui);
+            }
+            _ => {}
+        };
+        self.editor.show(ui, Extras { notice, controls: Some(controls) });
+        self.stage.show(ui, frame);
         if self.last_save.elapsed() > SAVE_EVERY {
             self.save_changes();
         }
     }
 
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        [0.0; 4]
+    }
+
     fn on_exit(&mut self) {
         self.save_changes();
-        *crate::tap::lock(&self.instance.export) = None;
-        self.complaint.iter().for_each(|complaint| eprintln!("{complaint}"));
     }
 }

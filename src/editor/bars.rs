@@ -12,7 +12,7 @@ const BOTTOM_HEIGHT: f32 = 65.0;
 impl Editor {
     pub(super) fn top_bar(&mut self, ui: &mut Ui) {
         ui.horizontal(|ui| {
-            if ui.available_width() > 950.0 {
+            if ui.available_width() > 990.0 {
                 let name = RichText::new("ORBVOX").size(15.0).extra_letter_spacing(3.0);
                 ui.label(name.color(theme::TEXT));
                 ui.add_space(10.0);
@@ -43,7 +43,7 @@ impl Editor {
                 let labels = Tab::ALL.map(|tab| format!("{tab:?}"));
                 let selected = Tab::ALL.iter().position(|&tab| self.tab == Some(tab));
                 let help = "Opens these controls. Click again to close them";
-                if let Some(index) = widgets::segments(ui, 312.0, &labels, selected, help) {
+                if let Some(index) = widgets::segments(ui, 350.0, &labels, selected, help) {
                     self.tab = (selected != Some(index)).then_some(Tab::ALL[index]);
                 }
                 self.controls_hidden |=
@@ -53,7 +53,7 @@ impl Editor {
     }
 
     pub(super) fn bottom_bar(&mut self, ui: &mut Ui) {
-        let live = self.instance.live();
+        let live = self.instance.scene.live();
         let (reading, bins) = (live.scene().reading(), *live.scene().bins());
         drop(live);
         ui.horizontal_top(|ui| {

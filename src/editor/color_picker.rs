@@ -5,8 +5,8 @@ use super::slider::joint_slider;
 use super::{theme, widgets};
 use crate::settings::{ColorParams, color};
 use egui::{
-    Align2, Color32, Mesh, Popup, PopupCloseBehavior, Rect, Role, Sense, Stroke, StrokeKind, Ui,
-    Vec2, WidgetInfo, vec2,
+    Color32, Mesh, Popup, PopupCloseBehavior, Rect, Role, Sense, Stroke, StrokeKind, Ui, Vec2,
+    WidgetInfo, vec2,
 };
 use glam::Vec3;
 
@@ -29,10 +29,10 @@ pub fn swatch(ui: &mut Ui, edits: &mut Edits, params: ColorParams, width: f32) {
     Popup::from_toggle_button_response(&response)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
         .gap(6.0)
-        .show(|ui| picker(ui, edits, params, label));
+        .show(|ui| picker(ui, edits, params));
 }
 
-fn picker(ui: &mut Ui, edits: &mut Edits, params: ColorParams, label: &str) {
+fn picker(ui: &mut Ui, edits: &mut Edits, params: ColorParams) {
     ui.set_width(220.0);
     let hsv = edits.settings().vector(params.hsv);
     let on_pad = |at: Vec2| Vec3::new(hsv.x, at.x, 1.0 - at.y);
@@ -41,10 +41,8 @@ fn picker(ui: &mut Ui, edits: &mut Edits, params: ColorParams, label: &str) {
     let hue = pad(ui, "Hues", 14.0, vec2(hsv.x / 360.0, 0.5), on_strip);
     picked = picked.or(hue.map(|hue| hsv.with_x(hue.x)));
 
-    let (_, row) = ui.allocate_space(vec2(ui.available_width(), 20.0));
-    ui.painter().text(row.left_center(), Align2::LEFT_CENTER, label, theme::BODY_FONT, theme::TEXT);
     let hex = color::hex_from_rgb(color::rgb_from_hsv(hsv));
-    let typed = widgets::typed_value(ui, row.with_min_x(row.right() - 70.0), "Hex value", &hex);
+    let typed = widgets::typed_row(ui, "Hex", &hex);
     picked = picked.or(typed.and_then(|text| color::rgb_from_hex(&text)).map(color::hsv_from_rgb));
     if let Some(hsv) = picked {
         edits.set_all(params.hsv.into_iter().zip(hsv.to_array()));

@@ -5,6 +5,7 @@ mod color_picker;
 mod edits;
 mod file_browser;
 mod icons;
+mod live;
 mod looks;
 mod meters;
 mod painter;
@@ -18,27 +19,29 @@ pub mod widgets;
 
 pub use edits::Host;
 pub use painter::Graphics;
+pub use panel::Tab;
 
 use crate::instance::Instance;
 use crate::settings::preset::Library;
 use edits::Edits;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2, vec2};
 use looks::Looks;
-use panel::Tab;
 use std::sync::Arc;
 
 pub const DEFAULT_SIZE: Vec2 = vec2(1040.0, 680.0);
 pub const MIN_SIZE: Vec2 = vec2(320.0, 240.0);
 pub const MAX_SIZE: Vec2 = vec2(4096.0, 4096.0);
 /// A smaller window shows only the picture.
-const ROOM_FOR_CONTROLS: Vec2 = vec2(850.0, 400.0);
+const ROOM_FOR_CONTROLS: Vec2 = vec2(890.0, 400.0);
 const MESSAGE_SECONDS: f64 = 8.0;
+
+pub type TabControls<'a> = &'a mut dyn FnMut(&mut Ui, Tab);
 
 /// What the standalone adds.
 #[derive(Default)]
 pub struct Extras<'a> {
     pub notice: Option<String>,
-    pub input_picker: Option<&'a mut dyn FnMut(&mut Ui)>,
+    pub controls: Option<TabControls<'a>>,
 }
 
 pub struct Folders {
@@ -54,6 +57,7 @@ impl Folders {
 
 pub struct Editor {
     instance: Arc<Instance>,
+    viewer: crate::scene::Viewer,
     graphics: Graphics,
     edits: Edits,
     looks: Looks,
@@ -75,6 +79,7 @@ impl Editor {
         theme::apply(context);
         let edits = Edits::new(host);
         Self {
+            viewer: instance.scene.viewer(),
             instance,
             graphics,
             edits,
@@ -94,7 +99,7 @@ impl Editor {
     pub fn show(&mut self, ui: &mut Ui, mut extras: Extras) {
         ui.request_repaint();
         let now = ui.input(|input| input.time);
-        self.instance.live().advance(now);
+        drop(self.viewer.advance());
         self.message.take_if(|(_, since)| now - *since > MESSAGE_SECONDS);
         self.edits.begin_frame(ui, self.instance.hub.values.settings());
 
@@ -132,12 +137,6 @@ impl Editor {
                 self.controls_hidden = false;
             }
         });
-    }
-}
-
-impl Drop for Editor {
-    fn drop(&mut self) {
-        self.instance.live().rest();
     }
 }
 

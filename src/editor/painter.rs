@@ -1,8 +1,8 @@
 //! Draws the scene inside egui's frame, on egui's device.
 
 use super::thumbnails::Thumbnails;
-use crate::instance::Instance;
 use crate::render::{Alpha, Canvas, Renderer, WarmUp};
+use crate::scene::SharedScene;
 use egui::{PaintCallbackInfo, Rect, Ui};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
 use glam::{UVec2, Vec2};
@@ -26,9 +26,14 @@ impl Graphics {
         self.failure.get().map(String::as_str)
     }
 
-    pub(super) fn paint_scene(&self, ui: &Ui, rect: Rect, instance: &Arc<Instance>) {
+    pub fn paint_scene(&self, ui: &Ui, rect: Rect, scene: &Arc<SharedScene>) {
         if self.failure().is_none() {
-            let callback = LivePicture { graphics: self.clone(), instance: instance.clone(), rect };
+            let callback = LivePicture {
+                graphics: self.clone(),
+                scene: scene.clone(),
+                rect,
+                is_stage: ui.viewport_id() != egui::ViewportId::ROOT,
+            };
             ui.painter().add(Callback::new_paint_callback(rect, callback));
         }
     }
@@ -58,15 +63,16 @@ impl Graphics {
 pub(super) struct Painter {
     pub renderer: Arc<Renderer>,
     pub thumbnails: Thumbnails,
-    picture: Canvas,
+    /// The editor's, then the stage's.
+    pictures: [Canvas; 2],
     warm_up: Option<WarmUp>,
 }
 
 impl Painter {
     fn new(renderer: Renderer) -> Self {
         let renderer = Arc::new(renderer);
-        let picture = Canvas::new(renderer.clone());
-        Self { renderer, picture, thumbnails: Thumbnails::default(), warm_up: None }
+        let pictures = [(); 2].map(|()| Canvas::new(renderer.clone()));
+        Self { renderer, pictures, thumbnails: Thumbnails::default(), warm_up: None }
     }
 }
 
@@ -91,7 +97,8 @@ pub(super) fn paint(canvas: &Canvas, info: &PaintCallbackInfo, pass: &mut Render
 
 struct LivePicture {
     graphics: Graphics,
-    instance: Arc<Instance>,
+    scene: Arc<SharedScene>,
+    is_stage: bool,
     rect: Rect,
 }
 
@@ -106,8 +113,12 @@ impl CallbackTrait for LivePicture {
     ) -> Vec<CommandBuffer> {
         if let Some(painter) = self.graphics.painter(device, queue, resources) {
             let size = size_in_pixels(self.rect, screen);
-            painter.picture.prepare(encoder, &self.instance.live().frame(), size);
-            place(&painter.picture, self.rect, screen);
+            painter.pictures[usize::from(self.is_stage)].prepare(
+                encoder,
+                &self.scene.live().frame(),
+                size,
+            );
+            place(&painter.pictures[usize::from(self.is_stage)], self.rect, screen);
             // After the first picture, which should not wait for it.
             painter.warm_up.get_or_insert_with(|| WarmUp::start(painter.renderer.clone()));
         }
@@ -121,7 +132,7 @@ impl CallbackTrait for LivePicture {
         resources: &CallbackResources,
     ) {
         if let Some(painter) = resources.get::<Painter>() {
-            paint(&painter.picture, &info, pass);
+            paint(&painter.pictures[usize::from(self.is_stage)], &info, pass);
         }
     }
 }

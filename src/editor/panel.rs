@@ -15,14 +15,15 @@ pub enum Tab {
     Look,
     Stage,
     Video,
+    Live,
     Presets,
     Skins,
 }
 
 impl Tab {
     /// Those in the strip of tabs.
-    pub const ALL: [Self; 6] =
-        [Self::Voice, Self::Shape, Self::Motion, Self::Look, Self::Stage, Self::Video];
+    pub const ALL: [Self; 7] =
+        [Self::Voice, Self::Shape, Self::Motion, Self::Look, Self::Stage, Self::Video, Self::Live];
 }
 
 impl Editor {
@@ -35,6 +36,10 @@ impl Editor {
                 Tab::Look => look(ui, &mut self.edits),
                 Tab::Stage => stage(ui, &mut self.edits),
                 Tab::Video => self.video_tab(ui),
+                Tab::Live => {
+                    self.browser_source(ui);
+                    extras.controls.iter_mut().for_each(|controls| controls(ui, tab));
+                }
                 Tab::Presets => self.preset_gallery(ui),
                 Tab::Skins => self.skin_gallery(ui),
             });
@@ -48,9 +53,7 @@ fn sliders(ui: &mut Ui, edits: &mut Edits, params: &[Param]) {
 
 fn voice(ui: &mut Ui, edits: &mut Edits, extras: &mut Extras) {
     heading(ui, "Input");
-    if let Some(input_picker) = &mut extras.input_picker {
-        input_picker(ui);
-    }
+    extras.controls.iter_mut().for_each(|controls| controls(ui, Tab::Voice));
     switch(ui, edits, Param::AutoLevel);
     sliders(ui, edits, &[Param::Gain, Param::Delay]);
     heading(ui, "Reaction");

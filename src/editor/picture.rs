@@ -30,16 +30,17 @@ impl Editor {
             self.edits.set(Param::Scale, self.edits.get(Param::Scale) * zoom);
         }
         if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let look = self.instance.live().look();
+            let look = self.instance.scene.live().look();
             if let Some(direction) = camera::pick(&look, on_frame(pointer - rect.center())) {
                 self.instance.hub.values.dent(direction);
             }
         }
 
-        if self.edits.settings().background() == Background::Transparent {
+        // The scene may show a change later than the controls do.
+        if self.instance.scene.live().scene().settings().background() == Background::Transparent {
             chequers(ui, rect);
         }
-        self.graphics.paint_scene(ui, rect, &self.instance);
+        self.graphics.paint_scene(ui, rect, &self.instance.scene);
     }
 }
 

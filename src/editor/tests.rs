@@ -38,7 +38,11 @@ impl Rig {
     }
 
     fn sized(size: Vec2) -> Self {
-        let (instance, presets) = (Arc::<Instance>::default(), tempfile::tempdir().unwrap());
+        let frames = std::sync::atomic::AtomicU32::new(0);
+        let clock =
+            move || f64::from(frames.fetch_add(1, std::sync::atomic::Ordering::Relaxed)) / 60.0;
+        let (instance, presets) =
+            (Arc::new(Instance::with_clock(Box::new(clock))), tempfile::tempdir().unwrap());
         let open_gestures = Arc::<Mutex<_>>::default();
         let host = Box::new(StrictHost(instance.hub.clone(), open_gestures.clone()));
         let mut parts = Some((
@@ -255,13 +259,35 @@ fn the_mouse_turns_scales_and_dents_the_body() {
         rig.instance.hub.values.set(param, 0.0);
     }
     rig.harness.run_steps(60);
-    rig.instance.live().frame();
+    rig.instance.scene.live().frame();
     rig.harness.get_by_label("Picture").click();
     rig.harness.run_steps(8);
-    let mut live = rig.instance.live();
+    let mut live = rig.instance.scene.live();
     let frame = live.frame();
     let slots = (0..=180).flat_map(|row| (0..=180).map(move |column| (row, column)));
     let positions = slots.map(|(row, column)| frame.mesh.vertex(row, column).0);
     let deepest = positions.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap();
     assert!(deepest.length() < 0.9 && (frame.look.world_from_body * deepest).normalize().z > 0.99);
+}
+
+#[test]
+fn the_browser_source_shows_its_address_or_that_its_port_is_in_use() {
+    let mut rig = Rig::new();
+    let taken = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = taken.local_addr().unwrap();
+    rig.click("Live");
+    rig.click("Port value");
+    rig.enter(&address.port().to_string());
+    rig.click("Browser source");
+    assert!(rig.shows("is in use by another program"));
+
+    drop(taken);
+    rig.click("Browser source");
+    assert!(std::net::TcpStream::connect(address).is_err());
+    rig.click("Browser source");
+    rig.harness.get_by_label("Copy").click();
+    rig.harness.step();
+    let copied = egui::OutputCommand::CopyText(format!("http://{address}/"));
+    assert!(rig.harness.output().platform_output.commands.contains(&copied));
+    assert!(std::net::TcpStream::connect(address).is_ok());
 }

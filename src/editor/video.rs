@@ -1,7 +1,7 @@
 //! The Video tab: recording takes, and exporting them.
 
 use super::panel::Tab;
-use super::widgets::{heading, labelled_switch, segments, show_folder, wide_button};
+use super::widgets::{heading, labelled_switch, list, segments, show_folder, wide_button};
 use super::{Editor, theme};
 use crate::export::{Format, FrameRate, Job, Performance, Plan, Source};
 use crate::settings::timeline::format_time;
@@ -9,7 +9,7 @@ use crate::settings::{Settings, preset};
 use crate::takes::{Status, Take};
 use crate::tap::lock;
 use anyhow::Result;
-use egui::{Button, ComboBox, ProgressBar, Ui};
+use egui::{Button, ProgressBar, Ui};
 use glam::UVec2;
 use std::path::{Path, PathBuf};
 
@@ -89,7 +89,7 @@ impl Video {
         std::fs::create_dir_all(&self.folder)?;
         let plan =
             Plan { output, size, rate: FrameRate::default(), from: 0.0, to: None, force: false };
-        Job::start(Performance { source, values, timeline: Vec::new() }, plan)
+        Job::start(Performance { source, other: None, values, timeline: Vec::new() }, plan)
     }
 }
 
@@ -152,18 +152,11 @@ impl Editor {
 
     fn export_choices(&mut self, ui: &mut Ui) {
         let (video, width) = (&mut self.video, ui.available_width());
-        let chosen = video.sources.get(video.chosen).map_or("No takes yet", |(label, _)| label);
-        let list = ComboBox::from_id_salt("take").width(width).truncate().selected_text(chosen);
-        let list = list.show_ui(ui, |ui| {
-            for (index, (label, _)) in video.sources.iter().enumerate() {
-                ui.selectable_value(&mut video.chosen, index, label);
-            }
-        });
-        if list
-            .response
-            .on_hover_text("The take, its length, and its place on the timeline")
-            .clicked()
-        {
+        let mut takes: Vec<_> =
+            video.sources.iter().map(|(label, _)| label.clone()).enumerate().collect();
+        takes.extend(takes.is_empty().then(|| (0, "No takes yet".into())));
+        let help = "The take, its length, and its place on the timeline";
+        if list(ui, "take", help, &mut video.chosen, takes).clicked() {
             video.list_sources();
         }
         let sizes = SIZES.map(|(name, _)| name.to_owned());

@@ -159,3 +159,32 @@ pub(super) fn wide_button(ui: &mut Ui, label: &str, fill: Option<Color32>) -> Re
         },
     )
 }
+
+/// A label, and a value that can be typed over.
+pub(super) fn typed_row(ui: &mut Ui, label: &str, shown: &str) -> Option<String> {
+    let (_, row) = ui.allocate_space(vec2(ui.available_width(), 20.0));
+    ui.painter().text(row.left_center(), Align2::LEFT_CENTER, label, theme::BODY_FONT, theme::DIM);
+    typed_value(ui, row.with_min_x(row.right() - 70.0), &format!("{label} value"), shown)
+}
+
+/// A drop-down list of values with their names.
+pub fn list<T: PartialEq>(
+    ui: &mut Ui,
+    id: &str,
+    help: &str,
+    picked: &mut T,
+    options: Vec<(T, String)>,
+) -> Response {
+    let name = options.iter().find(|(option, _)| option == picked).map_or("", |(_, name)| name);
+    let list = egui::ComboBox::from_id_salt(id)
+        .width(ui.available_width())
+        .height(320.0)
+        .truncate()
+        .selected_text(name);
+    let list = list.show_ui(ui, |ui| {
+        for (option, name) in options {
+            ui.selectable_value(picked, option, name);
+        }
+    });
+    list.response.on_hover_text(help)
+}

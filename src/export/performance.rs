@@ -72,6 +72,8 @@ impl Source {
 
 pub struct Performance {
     pub source: Source,
+    /// The other speaker. It replaces the one in a take.
+    pub other: Option<Source>,
     /// These hold from the start, and over all that a take recorded for them.
     pub values: Vec<(Param, f32)>,
     /// In order of time. These hold over both.
@@ -91,7 +93,11 @@ impl Performance {
     /// The take's cues, then the timeline's.
     fn cues(&self) -> Result<[Cues; 2]> {
         let pinned: Vec<Param> = self.values.iter().map(|&(param, _)| param).collect();
-        let is_free = move |cue: &Result<Cue>| !matches!(cue, Ok(Cue { action: Action::Set(param, _), .. }) if pinned.contains(param));
+        let is_free = move |cue: &Result<Cue>| match cue.as_ref().map(|cue| cue.action) {
+            Ok(Action::Set(param, _)) => !pinned.contains(&param),
+            Ok(Action::Hold(_)) => !pinned.contains(&Param::State),
+            _ => true,
+        };
         let recorded: Box<dyn Iterator<Item = _> + Send> = match &self.source {
             Source::Take(take) => Box::new(take.cues()?.filter(is_free)),
             _ => Box::new(std::iter::empty()),
@@ -122,21 +128,49 @@ enum Sound {
     Decoded(Decoder),
 }
 
+impl Sound {
+    fn open(file: Option<PathBuf>) -> Result<Self> {
+        Ok(match file {
+            Some(file) => Self::Decoded(Decoder::open(&file, SAMPLE_RATE as u32, 1)?),
+            None => Self::Memory(demo_voice().into_iter()),
+        })
+    }
+
+    /// Also says how much of the hop is sound. Silence fills the rest.
+    fn next_hop(&mut self) -> Result<(Hop, usize)> {
+        let mut hop = [0.0; TICK_SAMPLES];
+        let count = match self {
+            Self::Memory(samples) => {
+                hop.iter_mut().zip(samples).map(|(slot, sample)| *slot = sample).count()
+            }
+            Self::Decoded(decoder) => decoder.read(&mut hop)?,
+        };
+        Ok((hop, count))
+    }
+}
+
 pub struct Replay {
     scene: Scene,
     sound: Sound,
+    other: Option<Sound>,
     cues: [Cues; 2],
     samples_read: u64,
 }
 
 impl Replay {
     pub fn new(performance: &Performance) -> Result<Self> {
-        let sound = match performance.source.audio_file() {
-            Some(file) => Sound::Decoded(Decoder::open(&file, SAMPLE_RATE as u32, 1)?),
-            None => Sound::Memory(demo_voice().into_iter()),
+        let other = match (&performance.other, &performance.source) {
+            (Some(other), _) => other.audio_file(),
+            (None, Source::Take(take)) => take.other(),
+            _ => None,
         };
-        let scene = Scene::new(Settings::default().with(performance.values.iter().copied()));
-        Ok(Self { scene, sound, cues: performance.cues()?, samples_read: 0 })
+        Ok(Self {
+            scene: Scene::new(Settings::default().with(performance.values.iter().copied())),
+            sound: Sound::open(performance.source.audio_file())?,
+            other: other.map(|file| Sound::open(Some(file))).transpose()?,
+            cues: performance.cues()?,
+            samples_read: 0,
+        })
     }
 
     pub fn scene(&self) -> &Scene {
@@ -149,13 +183,8 @@ impl Replay {
 
     /// `None` means that the sound ended within this tick, and silence filled the rest.
     pub fn tick(&mut self) -> Result<Option<Reading>> {
-        let mut hop: Hop = [0.0; TICK_SAMPLES];
-        let count = match &mut self.sound {
-            Sound::Memory(samples) => {
-                hop.iter_mut().zip(samples).map(|(slot, sample)| *slot = sample).count()
-            }
-            Sound::Decoded(decoder) => decoder.read(&mut hop)?,
-        };
+        let (hop, count) = self.sound.next_hop()?;
+        let other = self.other.as_mut().map(Sound::next_hop).transpose()?;
         self.samples_read += count as u64;
         let end = (self.scene.ticks() + 1) as f64 * TICK_SECONDS - ROUNDING_SECONDS;
         for cues in &mut self.cues {
@@ -165,7 +194,7 @@ impl Replay {
                 self.scene.apply(cue?.action);
             }
         }
-        let reading = self.scene.tick(&hop);
+        let reading = self.scene.tick_beside(&hop, other.as_ref().map(|(hop, _)| hop));
         Ok((count == TICK_SAMPLES).then_some(reading))
     }
 

@@ -8,6 +8,7 @@ mod view;
 mod window;
 
 use crate::instance::Instance;
+use crate::remote::midi::Notes;
 use crate::tap::{Block, Clock, Tap};
 use nice_plug::prelude::*;
 use params::HostParams;
@@ -18,25 +19,51 @@ pub struct Orbvox {
     instance: Arc<Instance>,
     params: Arc<HostParams>,
     tap: Tap,
+    notes: Notes,
 }
 
 impl Default for Orbvox {
     fn default() -> Self {
         let instance = Arc::<Instance>::default();
         Self {
-            params: Arc::new(HostParams::new(&instance.hub)),
+            params: Arc::new(HostParams::new(instance.clone())),
+            notes: Notes::default(),
             tap: instance.hub.new_tap(),
             instance,
         }
     }
 }
 
-const fn layout(channels: u32) -> AudioIOLayout {
+const MONO: &[NonZeroU32] = &[new_nonzero_u32(1)];
+const STEREO: &[NonZeroU32] = &[new_nonzero_u32(2)];
+
+const fn layout(
+    name: &'static str,
+    main: &[NonZeroU32],
+    sidechain: &'static [NonZeroU32],
+) -> AudioIOLayout {
     AudioIOLayout {
-        main_input_channels: NonZeroU32::new(channels),
-        main_output_channels: NonZeroU32::new(channels),
+        main_input_channels: Some(main[0]),
+        main_output_channels: Some(main[0]),
+        aux_input_ports: sidechain,
+        names: PortNames {
+            layout: Some(name),
+            aux_inputs: &["Other speaker"],
+            ..PortNames::const_default()
+        },
         ..AudioIOLayout::const_default()
     }
+}
+
+/// Left and right. One channel is both.
+fn sides<'a>(buffer: &'a Buffer) -> [&'a [f32]; 2] {
+    let mut channels = buffer
+        .as_slice_immutable()
+        .iter()
+        .map(|channel| &**channel)
+        .filter(|channel| !channel.is_empty());
+    let first = channels.next().unwrap_or_default();
+    [first, channels.next().unwrap_or(first)]
 }
 
 impl Plugin for Orbvox {
@@ -45,7 +72,15 @@ impl Plugin for Orbvox {
     const URL: &'static str = "";
     const EMAIL: &'static str = "";
     const VERSION: &'static str = env!("CARGO_PKG_VERSION");
-    const AUDIO_IO_LAYOUTS: &'static [AudioIOLayout] = &[layout(2), layout(1)];
+    const AUDIO_IO_LAYOUTS: &'static [AudioIOLayout] = &[
+        layout("Stereo, with sidechain", STEREO, STEREO),
+        layout("Mono, with sidechain", MONO, MONO),
+        layout("Stereo, with mono sidechain", STEREO, MONO),
+        layout("Mono, with stereo sidechain", MONO, STEREO),
+        layout("Stereo", STEREO, &[]),
+        layout("Mono", MONO, &[]),
+    ];
+    const MIDI_INPUT: MidiConfig = MidiConfig::Basic;
     const SAMPLE_ACCURATE_AUTOMATION: bool = true;
 
     type Editor = PluginEditor;
@@ -75,20 +110,48 @@ impl Plugin for Orbvox {
         true
     }
 
+    fn reset(&mut self) {
+        self.notes.release(None, &self.instance.hub.values);
+    }
+
     fn process(
         &mut self,
         buffer: &mut Buffer,
-        _: &mut AuxiliaryBuffers,
+        aux: &mut AuxiliaryBuffers,
         context: &mut impl ProcessContext<Self>,
     ) -> ProcessStatus {
-        let (channels, transport) = (buffer.as_slice_immutable(), context.transport());
-        if let (Some(left), Some(right)) = (channels.first(), channels.last()) {
-            let clock = match transport.pos_samples() {
-                Some(position) if transport.playing => Clock::At(position),
+        let transport = context.transport();
+        let (sample_rate, is_playing, position) =
+            (transport.sample_rate, transport.playing, transport.pos_samples());
+        let [left, right] = sides(buffer);
+        let other = aux.inputs.first().map(sides).unwrap_or_default();
+        let mut start = 0;
+        // The block is cut at each note, so that the note is stamped with its own sample.
+        loop {
+            let event = context.next_event();
+            let end = event
+                .as_ref()
+                .map_or(left.len(), |event| (event.timing() as usize).clamp(start, left.len()));
+            let clock = match position {
+                Some(position) if is_playing => Clock::At(position.wrapping_add(start as i64)),
                 Some(_) => Clock::Stopped,
                 None => Clock::Free,
             };
-            self.tap.write(Block { left, right, sample_rate: transport.sample_rate, clock });
+            let [left, right, first, second] = [left, right, other[0], other[1]]
+                .map(|side| side.get(start..end).unwrap_or_default());
+            self.tap.write(Block { left, right, other: [first, second], sample_rate, clock });
+            start = end;
+            let values = &self.instance.hub.values;
+            match event {
+                Some(NoteEvent::NoteOn { key, .. }) => {
+                    self.notes.press(key.number_or_middle_c(), values)
+                }
+                Some(NoteEvent::NoteOff { key, .. } | NoteEvent::Choke { key, .. }) => {
+                    self.notes.release(key.number(), values)
+                }
+                Some(_) => {}
+                None => break,
+            }
         }
         // Otherwise a host may stop calling in silence, and automation would stop with it.
         ProcessStatus::KeepAlive

@@ -1,6 +1,7 @@
 //! The parameter table as the framework sees it. Every change lands in the instance's hub.
 
 use super::state::Extras;
+use crate::instance::Instance;
 use crate::settings::{Kind, Lane, Param, Spec};
 use crate::tap::{Hub, lock};
 use nice_plug::params::Param as _;
@@ -33,13 +34,20 @@ pub enum HostParam {
 
 pub struct HostParams {
     params: Box<[HostParam]>,
-    pub extras: Mutex<Extras>,
+    instance: Arc<Instance>,
+    /// In logical points.
+    pub window_size: Mutex<egui::Vec2>,
 }
 
 impl HostParams {
-    pub fn new(hub: &Arc<Hub>) -> Self {
-        let params = Param::ALL.into_iter().map(|param| HostParam::new(param, hub.clone()));
-        Self { params: params.collect(), extras: Mutex::default() }
+    pub fn new(instance: Arc<Instance>) -> Self {
+        let params =
+            Param::ALL.into_iter().map(|param| HostParam::new(param, instance.hub.clone()));
+        Self {
+            params: params.collect(),
+            instance,
+            window_size: Mutex::new(crate::editor::DEFAULT_SIZE),
+        }
     }
 
     pub fn get(&self, param: Param) -> &HostParam {
@@ -89,11 +97,14 @@ unsafe impl Params for HostParams {
     }
 
     fn serialize_fields(&self) -> BTreeMap<String, String> {
-        lock(&self.extras).to_fields()
+        Extras { window_size: *lock(&self.window_size), page: self.instance.page_choice() }
+            .to_fields()
     }
 
     fn deserialize_fields(&self, fields: &BTreeMap<String, String>) {
-        *lock(&self.extras) = Extras::from_fields(fields);
+        let Extras { window_size, page } = Extras::from_fields(fields);
+        *lock(&self.window_size) = window_size;
+        self.instance.choose_page(page);
     }
 }
 
@@ -103,7 +114,7 @@ mod tests {
 
     #[test]
     fn the_host_and_the_editor_agree_on_every_lane() {
-        let params = HostParams::new(&Arc::default());
+        let params = HostParams::new(Arc::default());
         for (param, fraction) in
             Param::ALL.into_iter().flat_map(|p| [0.0, 0.3, 1.0].map(|f| (p, f)))
         {

@@ -2,6 +2,7 @@
 
 use super::params::to_host;
 use crate::editor::{DEFAULT_SIZE, MAX_SIZE, MIN_SIZE};
+use crate::instance::PageChoice;
 use crate::settings::{Kind, Param};
 use egui::Vec2;
 use nice_plug::plugin::{ParamValue, PluginState};
@@ -12,25 +13,29 @@ const FORMAT_VERSION: u32 = 1;
 pub struct Extras {
     /// In logical points.
     pub window_size: Vec2,
-}
-
-impl Default for Extras {
-    fn default() -> Self {
-        Self { window_size: DEFAULT_SIZE }
-    }
+    pub page: PageChoice,
 }
 
 impl Extras {
     pub fn to_fields(&self) -> BTreeMap<String, String> {
         let Vec2 { x, y } = self.window_size.round();
-        let fields = [("format", FORMAT_VERSION as f32), ("width", x), ("height", y)];
+        let fields = [
+            ("format", FORMAT_VERSION as f32),
+            ("width", x),
+            ("height", y),
+            ("serve", self.page.is_on.into()),
+            ("port", self.page.port.into()),
+        ];
         fields.into_iter().map(|(key, value)| (key.to_owned(), value.to_string())).collect()
     }
 
     pub fn from_fields(fields: &BTreeMap<String, String>) -> Self {
         let number = |key| fields.get(key)?.parse().ok().filter(|value: &f32| value.is_finite());
         let size = number("width").zip(number("height")).map_or(DEFAULT_SIZE, Vec2::from);
-        Self { window_size: size.clamp(MIN_SIZE, MAX_SIZE) }
+        let port =
+            fields.get("port").and_then(|port| port.parse().ok()).filter(|&port| port >= 1024);
+        let page = port.map(|port| PageChoice { is_on: number("serve") == Some(1.0), port });
+        Self { window_size: size.clamp(MIN_SIZE, MAX_SIZE), page: page.unwrap_or_default() }
     }
 }
 

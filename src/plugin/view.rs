@@ -55,7 +55,7 @@ impl NiceEguiApp for View {
 
     fn resized(&mut self, size: WindowSize) {
         *lock(&self.scale_factor) = size.scale_factor;
-        lock(&self.params.extras).window_size =
+        *lock(&self.params.window_size) =
             vec2(size.logical.width as f32, size.logical.height as f32);
     }
 }

@@ -40,7 +40,7 @@ impl PluginEditor {
     }
 
     fn logical_size(&self) -> LogicalSize<f32> {
-        logical(lock(&self.params.extras).window_size.clamp(MIN_SIZE, MAX_SIZE))
+        logical(lock(&self.params.window_size).clamp(MIN_SIZE, MAX_SIZE))
     }
 }
 

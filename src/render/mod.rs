@@ -12,6 +12,6 @@ mod stage;
 mod warm_up;
 
 pub use canvas::Canvas;
-pub use offscreen::{MAX_SIDE, Offscreen, Picture};
+pub use offscreen::{Offscreen, Picture, parse_size};
 pub use pipelines::{Alpha, Renderer};
 pub use warm_up::WarmUp;

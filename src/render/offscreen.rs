@@ -1,7 +1,7 @@
 //! Draws with no window, and reads the pixels back.
 
 use super::canvas::{begin_pass, render_target};
-use super::{Alpha, Canvas, Renderer};
+use super::{Alpha, Canvas, Renderer, WarmUp};
 use crate::scene::Frame;
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
@@ -9,8 +9,21 @@ use std::collections::VecDeque;
 use std::sync::{Arc, OnceLock};
 use wgpu::*;
 
-pub const MAX_SIDE: u32 = 4096;
+const MIN_SIDE: u32 = 16;
+const MAX_SIDE: u32 = 4096;
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+
+pub fn parse_size(text: &str) -> Result<UVec2> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size =
+        sides.and_then(|(w, h)| Some(UVec2::new(w.trim().parse().ok()?, h.trim().parse().ok()?)));
+    let size = size.context("use WIDTHxHEIGHT, such as 1920x1080")?;
+    ensure!(
+        size.min_element() >= MIN_SIDE && size.max_element() <= MAX_SIDE,
+        "each side must be from {MIN_SIDE} to {MAX_SIDE} pixels"
+    );
+    Ok(size)
+}
 
 /// sRGB and alpha, row after row.
 #[derive(Clone, PartialEq)]
@@ -46,19 +59,27 @@ pub struct Offscreen {
 impl Offscreen {
     pub fn new(size: UVec2, alpha: Alpha) -> Result<Self> {
         let (device, queue) = open_device()?;
-        let limit = device.limits().max_texture_dimension_2d.min(MAX_SIDE);
-        ensure!(
-            size.max_element() <= limit,
-            "this graphics device draws at most {limit} pixels a side"
-        );
         let failure = Arc::<OnceLock<String>>::default();
         let report = failure.clone();
         device.on_uncaptured_error(Arc::new(move |error| _ = report.set(format!("{error}"))));
 
         let renderer = Arc::new(Renderer::new(&device, &queue, FORMAT, alpha));
-        let target = render_target(&device, "picture", size, FORMAT, TextureUsages::COPY_SRC);
+        let target = new_target(&device, size)?;
         let (canvas, (in_flight, spare)) = (Canvas::new(renderer.clone()), Default::default());
         Ok(Self { renderer, canvas, size, target, in_flight, spare, failure })
+    }
+
+    /// No frame may be in flight.
+    pub fn resize(&mut self, size: UVec2) -> Result<()> {
+        if size != self.size {
+            (self.target, self.size, self.spare) =
+                (new_target(&self.renderer.device, size)?, size, Vec::new());
+        }
+        Ok(())
+    }
+
+    pub fn warm_up(&self) -> WarmUp {
+        WarmUp::start(self.renderer.clone())
     }
 
     pub fn draw(&mut self, frame: &Frame) -> Result<Picture> {
@@ -110,6 +131,15 @@ impl Offscreen {
         self.spare.push(buffer);
         Ok(Some(Picture { size: self.size, pixels }))
     }
+}
+
+fn new_target(device: &Device, size: UVec2) -> Result<TextureView> {
+    let limit = device.limits().max_texture_dimension_2d;
+    ensure!(
+        size.max_element() <= limit,
+        "this graphics device draws at most {limit} pixels a side"
+    );
+    Ok(render_target(device, "picture", size, FORMAT, TextureUsages::COPY_SRC))
 }
 
 fn padded_row_bytes(size: UVec2) -> u32 {

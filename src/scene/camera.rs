@@ -26,7 +26,7 @@ pub fn eye(look: &Look) -> Vec3 {
     Vec3::Z * DISTANCE / look.scale
 }
 
-/// The direction, in the body's own space, of what lies under a point. The point is measured from
+/// The direction, from the body's centre, of what lies under a point. The point is measured from
 /// the frame's centre, upward, in units of its shorter side.
 pub fn pick(look: &Look, point: Vec2) -> Option<Vec3> {
     let eye = eye(look);
@@ -35,7 +35,7 @@ pub fn pick(look: &Look, point: Vec2) -> Option<Vec3> {
     // Bumps stand out past the unit sphere.
     (nearest.length() < 1.15).then(|| {
         let hit = nearest - ray * (1.0 - nearest.length_squared()).max(0.0).sqrt();
-        look.world_from_body.inverse() * hit.normalize()
+        hit.normalize()
     })
 }
 

@@ -2,18 +2,21 @@
 
 pub mod camera;
 mod frame;
+mod inbox;
 mod live;
 mod motion;
 mod pacer;
+mod shared;
 mod style;
 
 pub use frame::{Frame, Look};
 pub use live::LiveScene;
+pub use shared::{Clock, SharedScene, Viewer};
 
-use crate::analysis::{Analyser, BINS, Hop, Reading, TICK_SECONDS};
+use crate::analysis::{Analyser, BINS, Conversation, Hop, Reading, TICK_SECONDS};
 use crate::body::{Shape, Sphere};
 use crate::settings::timeline::Action;
-use crate::settings::{Param, Settings};
+use crate::settings::{Param, Settings, State};
 use motion::Motion;
 use std::collections::VecDeque;
 use style::Style;
@@ -25,6 +28,10 @@ pub struct Scene {
     settings: Settings,
     analyser: Analyser,
     reading: Reading,
+    /// Made when the other speaker is first heard.
+    other: Option<(Analyser, Conversation)>,
+    held: State,
+    state: State,
     ticks: u64,
     motion: Motion,
     style: Style,
@@ -40,6 +47,9 @@ impl Scene {
             settings,
             analyser: Analyser::default(),
             reading: Reading::default(),
+            other: None,
+            held: State::Auto,
+            state: State::Idle,
             ticks: 0,
             motion: Motion::default(),
             pending: VecDeque::with_capacity(REMEMBERED_TICKS),
@@ -52,7 +62,8 @@ impl Scene {
         let mut scene = Self::new(settings.with([(Param::Resolution, 72.0)]));
         let push = 0.15 * scene.settings[Param::Reactivity];
         scene.reading = Reading { active: true, push, ..Reading::default() };
-        let shape = scene.motion.tick(&scene.reading, &scene.settings, &scene.style);
+        let shape =
+            scene.motion.tick(&scene.reading, State::Speaking, &scene.settings, &scene.style);
         scene.pending.push_back(Shape { follow: 1.0, ..shape });
         scene
     }
@@ -72,15 +83,36 @@ impl Scene {
     pub fn apply(&mut self, action: Action) {
         match action {
             Action::Set(param, value) => self.set(param, value),
-            Action::Dent(direction) => self.motion.dent(direction),
+            Action::Hold(state) => self.held = state,
+            Action::Dent(direction) => {
+                self.motion.dent(self.look(0.0).world_from_body.inverse() * direction)
+            }
             Action::Lost(_) => {}
         }
     }
 
     pub fn tick(&mut self, hop: &Hop) -> Reading {
+        self.tick_beside(hop, None)
+    }
+
+    /// The other speaker only chooses the state.
+    pub fn tick_beside(&mut self, hop: &Hop, other: Option<&Hop>) -> Reading {
         self.reading = self.analyser.tick(hop, &self.settings);
+        let followed = match other {
+            Some(other) => {
+                let (analyser, conversation) = self.other.get_or_insert_default();
+                let heard = analyser.tick(other, &self.settings);
+                conversation.tick(&self.reading, &heard, self.settings[Param::ThinkingTime])
+            }
+            None if self.reading.active => State::Speaking,
+            None => State::Idle,
+        };
+        self.state = [self.held, self.settings.state()]
+            .into_iter()
+            .find(|&state| state != State::Auto)
+            .unwrap_or(followed);
         self.style.tick(&self.settings);
-        let shape = self.motion.tick(&self.reading, &self.settings, &self.style);
+        let shape = self.motion.tick(&self.reading, self.state, &self.settings, &self.style);
         self.forget_all_but(REMEMBERED_TICKS - 1);
         self.pending.push_back(shape);
         self.ticks += 1;
@@ -93,6 +125,15 @@ impl Scene {
 
     pub fn reading(&self) -> Reading {
         self.reading
+    }
+
+    /// Never `Auto`. Thinking that has run its time shows as idle.
+    pub fn state(&self) -> State {
+        if self.state == State::Thinking && self.motion.has_finished_thinking() {
+            State::Idle
+        } else {
+            self.state
+        }
     }
 
     pub fn bins(&self) -> &[u8; BINS] {

@@ -31,8 +31,14 @@ impl Motion {
             direction.try_normalize().map(|direction| Dent { direction, age_seconds: 0.0 });
     }
 
-    pub fn tick(&mut self, reading: &Reading, settings: &Settings, style: &Style) -> Shape {
-        self.blend_states(settings);
+    pub fn tick(
+        &mut self,
+        reading: &Reading,
+        state: State,
+        settings: &Settings,
+        style: &Style,
+    ) -> Shape {
+        self.blend_states(state, settings);
         self.noise_time += 0.03 * TICK_SECONDS * settings.vector(Param::DRIFT).as_dvec3();
         self.spin = self.exact_spin(TICK_SECONDS).normalize();
         self.spin_radians_per_second = style.vector(Param::SPIN).as_dvec3().map(f64::to_radians);
@@ -54,8 +60,8 @@ impl Motion {
         }
     }
 
-    fn blend_states(&mut self, settings: &Settings) {
-        let is_thinking = settings.state() == State::Thinking;
+    fn blend_states(&mut self, state: State, settings: &Settings) {
+        let is_thinking = state == State::Thinking;
         if is_thinking && !self.was_thinking {
             self.thought = 0.0;
         }
@@ -65,8 +71,11 @@ impl Motion {
 
         let step = transition_step(settings);
         self.thinking = ramp(self.thinking, f32::from(is_thinking && self.thought < 1.0), step);
-        self.listening =
-            ramp(self.listening, f32::from(settings.state() == State::Listening), step);
+        self.listening = ramp(self.listening, f32::from(state == State::Listening), step);
+    }
+
+    pub fn has_finished_thinking(&self) -> bool {
+        self.thought >= 1.0
     }
 
     fn exact_spin(&self, seconds_after_tick: f64) -> DQuat {

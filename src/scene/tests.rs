@@ -2,7 +2,7 @@ use super::*;
 use crate::analysis::{TICK_SAMPLES, demo_voice};
 use crate::body::{MAX_RADIUS, MIN_RADIUS};
 use crate::settings::State;
-use crate::tap::{Block, Clock, Hub, Tap};
+use crate::tap::{Block, Hub, Tap};
 use std::sync::Arc;
 
 const SILENCE: Hop = [0.0; TICK_SAMPLES];
@@ -117,7 +117,13 @@ impl Rig {
 
     fn deliver(&mut self, samples: &[f32]) {
         let sample_rate = self.sample_rate as f32;
-        self.tap.write(Block { left: samples, right: samples, sample_rate, clock: Clock::Free });
+        self.tap.write(Block {
+            left: samples,
+            right: samples,
+            other: [&[]; 2],
+            sample_rate,
+            clock: crate::tap::Clock::Free,
+        });
         self.delivered_until += samples.len() as f64 / self.sample_rate;
     }
 

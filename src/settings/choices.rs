@@ -51,6 +51,10 @@ macro_rules! choices {
         impl $name {
             pub const ALL: &[Self] = &[$(Self::$variant),*];
             pub const IDS: &[&str] = &[$($id),*];
+
+            pub fn id(self) -> &'static str {
+                Self::IDS[self as usize]
+            }
         }
     };
 }

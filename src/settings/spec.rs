@@ -102,6 +102,8 @@ impl Spec {
                 let id = match text.as_str() {
                     "true" | "1" if ids == SWITCH => "on",
                     "false" | "0" if ids == SWITCH => "off",
+                    // A LiveKit agent starts in this state.
+                    "initializing" => "listening",
                     other => other,
                 };
                 return ids.iter().position(|choice| *choice == id).map(|index| index as f32);

@@ -1,7 +1,7 @@
 //! Timed changes as text: a time, then `id=value` pairs. A take's changes have the same form.
 
 use super::preset::{self, Library};
-use super::{Param, parse_assignment};
+use super::{Param, State, parse_assignment};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use glam::Vec3;
 use std::path::Path;
@@ -12,7 +12,9 @@ const MAX_BYTES: u64 = 32 << 20;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
     Set(Param, f32),
-    /// A direction in the body's own space.
+    /// A held note's state, over the `state` parameter. `Auto` lets go.
+    Hold(State),
+    /// A direction as the viewer sees it: right, up, and toward them.
     Dent(Vec3),
     /// Recording fell behind, and this many seconds of silence stand in for sound.
     Lost(f32),
@@ -32,6 +34,7 @@ impl std::fmt::Display for Cue {
                 write!(out, "{}={}", param.spec().id, param.spec().exact(value))
             }
             Action::Dent(Vec3 { x, y, z }) => write!(out, "dent={x:.5},{y:.5},{z:.5}"),
+            Action::Hold(state) => write!(out, "hold={}", state.id()),
             Action::Lost(seconds) => write!(out, "lost={seconds}"),
         }
     }
@@ -108,9 +111,12 @@ fn parse_action(pair: &str, presets: &Library) -> Result<Vec<Action>> {
             let parts: Result<Vec<f32>, _> =
                 value.split(',').map(|part| part.trim().parse()).collect();
             let Ok(&[x, y, z]) = parts.as_deref() else {
-                bail!("a dent needs a direction: dent=0,-1,0")
+                bail!("a dent needs a direction: dent=0,0,1")
             };
             return Ok(vec![Action::Dent(Vec3::new(x, y, z))]);
+        }
+        "hold" => {
+            return Ok(vec![Action::Hold(State::ALL[Param::State.spec().parse(value)? as usize])]);
         }
         "lost" => return Ok(vec![Action::Lost(parse_time(value)? as f32)]),
         "preset" => preset::look_of(&presets.named(value)?.settings).collect(),
@@ -132,7 +138,11 @@ mod tests {
     fn written_cues_read_back_exactly() {
         let settings = Settings::arbitrary(&mut fastrand::Rng::with_seed(12));
         let sets = settings.iter().map(|(param, value)| Action::Set(param, value));
-        for action in sets.chain([Action::Dent(Vec3::new(0.5, -0.25, 0.125)), Action::Lost(0.25)]) {
+        for action in sets.chain([
+            Action::Dent(Vec3::new(0.5, -0.25, 0.125)),
+            Action::Lost(0.25),
+            Action::Hold(State::Thinking),
+        ]) {
             let cue = Cue { seconds: 10_799.25, action };
             assert_eq!(line(&cue.to_string()).unwrap(), [cue]);
         }

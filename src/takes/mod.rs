@@ -1,7 +1,8 @@
 //! A take: a stretch of a track's sound, and all that shaped the picture during it.
 //!
-//! It is a folder with two files, both only ever appended to, so that a crash leaves them readable.
-//! `audio.au` is stereo 32-bit float with no stated length. `changes.txt` is a timeline.
+//! It is a folder whose files are only ever appended to, so that a crash leaves them readable.
+//! `audio.au` is stereo 32-bit float with no stated length. `changes.txt` is a timeline. `other.au`
+//! is the other speaker in mono, if there was one.
 
 mod recorder;
 mod writer;
@@ -17,6 +18,7 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 const AUDIO: &str = "audio.au";
+const OTHER: &str = "other.au";
 const CHANGES: &str = "changes.txt";
 const ENDING: &str = "take";
 const START_NOTE: &str = "# Starts on the host's timeline at ";
@@ -65,6 +67,10 @@ impl Take {
 
     pub fn audio(&self) -> PathBuf {
         self.folder.join(AUDIO)
+    }
+
+    pub fn other(&self) -> Option<PathBuf> {
+        Some(self.folder.join(OTHER)).filter(|file| file.exists())
     }
 
     /// Reads as it goes, so that hours of automation take no memory.

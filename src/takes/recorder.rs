@@ -52,7 +52,7 @@ impl Recorder {
         {
             return;
         }
-        self.join();
+        self.finish();
         *lock(&self.status) = Status::default();
         if let Err(error) = self.start(folder, track) {
             lock(&self.status).problem =
@@ -101,7 +101,9 @@ impl Recorder {
         status
     }
 
-    fn join(&mut self) {
+    /// Disarms, and waits until all is written.
+    pub fn finish(&mut self) {
+        self.disarm();
         if let Some(session) = self.session.take() {
             self.reader = session.thread.join().ok();
         }
@@ -110,8 +112,7 @@ impl Recorder {
 
 impl Drop for Recorder {
     fn drop(&mut self) {
-        self.disarm();
-        self.join();
+        self.finish();
     }
 }
 

@@ -18,7 +18,7 @@ fn send(writer: &mut Writer, event: Event) {
 
 fn run(writer: &mut Writer, position: Option<i64>, frames: usize) {
     send(writer, Event::Transport { position });
-    writer.receive(Item::Frames(&vec![[0.5, -0.5]; frames])).unwrap();
+    writer.receive(Item::Frames(&vec![[0.5, -0.5, 0.0]; frames])).unwrap();
 }
 
 /// Oldest first.
@@ -42,7 +42,7 @@ fn a_pause_continues_the_take_and_a_jump_or_loop_starts_another() {
     run(&mut writer, None, 700);
     run(&mut writer, Some(2000), 1000);
     run(&mut writer, None, 700);
-    send(&mut writer, Event::Set(Param::Glow, 2.0));
+    send(&mut writer, Event::Change(Action::Set(Param::Glow, 2.0)));
     run(&mut writer, Some(3000), 500);
     run(&mut writer, Some(90_000), 20);
     run(&mut writer, Some(2000), 250);
@@ -74,7 +74,7 @@ fn an_overrun_becomes_marked_silence_so_that_the_rest_stays_in_time() {
     run(&mut writer, Some(0), 1000);
     send(&mut writer, Event::Start { sample_rate: RATE, lost_frames: 500 });
     send(&mut writer, Event::Transport { position: Some(1500) });
-    send(&mut writer, Event::Set(Param::Glow, 2.0));
+    send(&mut writer, Event::Change(Action::Set(Param::Glow, 2.0)));
     run(&mut writer, Some(1500), 500);
     writer.close().unwrap();
     assert_eq!(starts_and_lengths(folder.path()), [(0.0, 2.0)]);
@@ -87,7 +87,7 @@ fn files_that_a_crash_cut_anywhere_still_read() {
     let folder = tempfile::tempdir().unwrap();
     let mut writer = writer(folder.path());
     run(&mut writer, Some(0), 1000);
-    send(&mut writer, Event::Set(Param::Gain, -12.5));
+    send(&mut writer, Event::Change(Action::Set(Param::Gain, -12.5)));
     writer.close().unwrap();
     let take = Take::list(folder.path()).remove(0);
     for name in [AUDIO, CHANGES] {
@@ -109,4 +109,14 @@ fn the_fixture_of_version_1_opens_whole() {
         later_cues(&take),
         [(0.1, Action::Set(Param::Skin, 13.0)), (0.2, dent), (0.3, Action::Lost(0.05))]
     );
+}
+
+#[test]
+fn pre_roll_is_left_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = writer(folder.path());
+    run(&mut writer, Some(-300), 200);
+    run(&mut writer, Some(-100), 600);
+    writer.close().unwrap();
+    assert_eq!(starts_and_lengths(folder.path()), [(0.0, 0.5)]);
 }

@@ -1,11 +1,11 @@
 //! Turns a tap's stream into takes: one for each unbroken run along the host's timeline.
 
-use super::{AUDIO, CHANGES, ENDING, START_NOTE, numbered_folders};
-use crate::settings::Settings;
+use super::{AUDIO, CHANGES, ENDING, OTHER, START_NOTE, numbered_folders};
 use crate::settings::timeline::{Action, Cue, VERSION};
-use crate::tap::{Event, Item, POSITION_TOLERANCE, StereoFrame};
+use crate::settings::{Settings, State};
+use crate::tap::{Event, Item, POSITION_TOLERANCE, SoundFrame};
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Write};
+use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
 
 /// Hosts run a block or two at a stale position around a jump. Such a run is no take.
@@ -23,6 +23,7 @@ pub struct Writer {
     folder: PathBuf,
     track: String,
     settings: Settings,
+    held: State,
     sample_rate: u32,
     /// Of the next frame, while the transport runs.
     position: Option<i64>,
@@ -35,6 +36,7 @@ struct OpenTake {
     folder: PathBuf,
     audio: BufWriter<File>,
     changes: BufWriter<File>,
+    other: Option<BufWriter<File>>,
     sample_rate: u32,
     start: i64,
     frames: u64,
@@ -45,7 +47,16 @@ impl Writer {
         let plain = track.chars().map(|letter| if letter.is_alphanumeric() { letter } else { ' ' });
         let track = plain.take(32).collect::<String>().trim().to_owned();
         let settings = Settings::default();
-        Self { folder, track, settings, sample_rate: 0, position: None, lost_frames: 0, open: None }
+        Self {
+            folder,
+            track,
+            settings,
+            held: State::Auto,
+            sample_rate: 0,
+            position: None,
+            lost_frames: 0,
+            open: None,
+        }
     }
 
     /// The open take and its length in seconds.
@@ -64,15 +75,20 @@ impl Writer {
                 (self.sample_rate, self.lost_frames) = (sample_rate.round() as u32, lost_frames);
             }
             Item::Event(Event::Transport { position }) => self.position = position,
-            Item::Event(Event::Set(param, value)) if self.settings[param] != value => {
-                self.settings.set(param, value);
-                self.note(Action::Set(param, value))?;
+            Item::Event(Event::Change(action)) => {
+                let is_news = match action {
+                    Action::Set(param, value) => {
+                        let before = self.settings[param];
+                        self.settings.set(param, value);
+                        before != value
+                    }
+                    Action::Hold(state) => std::mem::replace(&mut self.held, state) != state,
+                    _ => self.is_rolling(),
+                };
+                if is_news {
+                    self.note(action)?;
+                }
             }
-            Item::Event(Event::Set(..)) => {}
-            Item::Event(Event::Dent(direction)) if self.is_rolling() => {
-                self.note(Action::Dent(direction))?
-            }
-            Item::Event(Event::Dent(_)) => {}
         }
         Ok(())
     }
@@ -93,13 +109,19 @@ impl Writer {
         if lost > 0 {
             // Silence keeps all that follows in time with the host.
             take.note(Action::Lost(lost as f32 / take.sample_rate as f32))?;
-            (0..lost).try_for_each(|_| take.append(&[[0.0; 2]]))?;
+            (0..lost).try_for_each(|_| take.append(&[[0.0; 3]]))?;
         }
         Ok(())
     }
 
-    fn append(&mut self, frames: &[StereoFrame]) -> io::Result<()> {
+    fn append(&mut self, frames: &[SoundFrame]) -> io::Result<()> {
         let Some(position) = self.position else { return Ok(()) };
+        // A host's pre-roll lies before zero. Without it, the video lines up with the project.
+        let early = position.min(0).unsigned_abs().min(frames.len() as u64) as usize;
+        if early > 0 {
+            self.position = Some(position + early as i64);
+            return if early < frames.len() { self.append(&frames[early..]) } else { Ok(()) };
+        }
         self.close_unless_continued()?;
         let take = match &mut self.open {
             Some(take) => take,
@@ -115,11 +137,15 @@ impl Writer {
             File::create_new(folder.join(name)).map(|file| BufWriter::with_capacity(1 << 16, file))
         };
         let (audio, changes, sample_rate) = (create(AUDIO)?, create(CHANGES)?, self.sample_rate);
-        let mut take = OpenTake { folder, audio, changes, sample_rate, start, frames: 0 };
+        let mut take =
+            OpenTake { folder, audio, changes, other: None, sample_rate, start, frames: 0 };
         take.audio.write_all(&au_header(sample_rate, 2))?;
         let start_seconds = start as f64 / f64::from(sample_rate);
         writeln!(take.changes, "version {VERSION}\n{START_NOTE}{start_seconds:.6} s")?;
         self.settings.iter().try_for_each(|(param, value)| take.note(Action::Set(param, value)))?;
+        if self.held != State::Auto {
+            take.note(Action::Hold(self.held))?;
+        }
         Ok(take)
     }
 
@@ -139,7 +165,12 @@ impl Writer {
 
     /// Hands all to the system, where it survives a crash of the host.
     pub fn flush(&mut self) -> io::Result<()> {
-        self.open.as_mut().map_or(Ok(()), |take| take.changes.flush().and(take.audio.flush()))
+        let Some(take) = &mut self.open else { return Ok(()) };
+        [&mut take.changes]
+            .into_iter()
+            .chain(&mut take.other)
+            .chain([&mut take.audio])
+            .try_for_each(Write::flush)
     }
 
     /// Notes frames that were dropped at the very end, where no later frame reveals them.
@@ -152,7 +183,7 @@ impl Writer {
         self.flush()?;
         let Some(take) = self.open.take() else { return Ok(()) };
         if take.seconds() < SHORTEST_SECONDS {
-            drop((take.audio, take.changes));
+            drop((take.audio, take.changes, take.other));
             return fs::remove_dir_all(take.folder);
         }
         Ok(())
@@ -169,11 +200,19 @@ impl OpenTake {
         writeln!(self.changes, "{cue}")
     }
 
-    fn append(&mut self, frames: &[StereoFrame]) -> io::Result<()> {
+    fn append(&mut self, frames: &[SoundFrame]) -> io::Result<()> {
+        if self.other.is_none() && frames.iter().any(|frame| frame[2] != 0.0) {
+            let mut file = File::create_new(self.folder.join(OTHER))?;
+            file.write_all(&au_header(self.sample_rate, 1))?;
+            // What is skipped reads as silence.
+            file.seek_relative(4 * self.frames as i64)?;
+            self.other = Some(BufWriter::new(file));
+        }
         self.frames += frames.len() as u64;
-        frames
-            .as_flattened()
-            .iter()
-            .try_for_each(|sample| self.audio.write_all(&sample.to_be_bytes()))
+        for [left, right, other] in frames.iter().map(|frame| frame.map(f32::to_be_bytes)) {
+            self.audio.write_all([left, right].as_flattened())?;
+            self.other.as_mut().map_or(Ok(()), |file| file.write_all(&other))?;
+        }
+        Ok(())
     }
 }

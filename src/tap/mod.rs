@@ -15,13 +15,13 @@ pub use reader::{Item, Reader, Watch};
 pub use values::Values;
 pub use writer::{Block, Clock, Tap};
 
-use crate::settings::Param;
+use crate::settings::timeline::Action;
 use rtrb::{Producer, RingBuffer};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-/// Left and right. A mono source fills both.
-pub type StereoFrame = [f32; 2];
+/// Left, right, and the other speaker. A mono source fills the first two.
+pub type SoundFrame = [f32; 3];
 
 /// A position that a host gives in seconds or beats may round by this many samples.
 pub const POSITION_TOLERANCE: u64 = 16;
@@ -38,8 +38,7 @@ pub enum Event {
     Transport {
         position: Option<i64>,
     },
-    Set(Param, f32),
-    Dent(glam::Vec3),
+    Change(Action),
 }
 
 /// An event, and the count of frames that precede it in the ring.
@@ -57,7 +56,7 @@ struct Flags {
 
 /// The writing end of one reader's rings.
 struct Feed {
-    frames: Producer<StereoFrame>,
+    frames: Producer<SoundFrame>,
     events: Producer<Stamped>,
     written: u64,
     is_new: bool,
@@ -91,11 +90,13 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::Param;
 
     fn write(tap: &mut Tap, samples: &[f32], position: Option<i64>) {
         tap.write(Block {
             left: samples,
             right: samples,
+            other: [&[]; 2],
             sample_rate: 48_000.0,
             clock: position.map_or(Clock::Free, Clock::At),
         });
@@ -123,14 +124,14 @@ mod tests {
     fn changes_and_jumps_are_stamped_with_their_sample() {
         let (hub, mut tap, mut reader) = listening(64);
         write(&mut tap, &[1.0; 3], Some(100));
-        assert_eq!(drain(&mut reader).0.len(), 2 + Param::COUNT);
+        assert_eq!(drain(&mut reader).0.len(), 3 + Param::COUNT);
         write(&mut tap, &[2.0; 5], Some(103));
         hub.values.set(Param::Glow, 2.0);
         write(&mut tap, &[3.0; 2], Some(108));
         write(&mut tap, &[4.0; 1], Some(0));
         let (events, left) = drain(&mut reader);
         let jump = Event::Transport { position: Some(0) };
-        assert_eq!(events, [(5, Event::Set(Param::Glow, 2.0)), (7, jump)]);
+        assert_eq!(events, [(5, Event::Change(Action::Set(Param::Glow, 2.0))), (7, jump)]);
         assert_eq!(left, [2.0, 2.0, 2.0, 2.0, 2.0, 3.0, 3.0, 4.0]);
     }
 
@@ -145,7 +146,7 @@ mod tests {
         write(&mut tap, &[3.0; 6], None);
         let (events, left) = drain(&mut reader);
         assert_eq!(events[0], (0, Event::Start { sample_rate: 48_000.0, lost_frames: 6 }));
-        assert!(events.contains(&(0, Event::Set(Param::Glow, 2.0))));
+        assert!(events.contains(&(0, Event::Change(Action::Set(Param::Glow, 2.0)))));
         assert_eq!(left, [3.0; 6]);
     }
 

@@ -1,11 +1,11 @@
-use super::{Event, Feed, Flags, Hub, Stamped, StereoFrame, lock};
+use super::{Event, Feed, Flags, Hub, SoundFrame, Stamped, lock};
 use rtrb::{Consumer, RingBuffer};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
 pub enum Item<'a> {
     Event(Event),
-    Frames(&'a [StereoFrame]),
+    Frames(&'a [SoundFrame]),
 }
 
 /// A reader keeps its place in the tap for as long as the instance lives.
@@ -19,7 +19,7 @@ pub struct Reader {
 
 struct Rings {
     tap_number: u64,
-    frames: Consumer<StereoFrame>,
+    frames: Consumer<SoundFrame>,
     events: Consumer<Stamped>,
     read: u64,
 }

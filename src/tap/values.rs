@@ -1,8 +1,9 @@
-use crate::settings::{Param, Settings};
+use crate::settings::{Param, Settings, State};
 use glam::Vec3;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering};
 
-const _: () = assert!(Param::COUNT <= u64::BITS as usize);
+/// The bit after those of the parameters.
+pub(super) const HOLD_BIT: u64 = 1 << Param::COUNT;
 
 /// The newest value of every parameter. Any thread may read and write it, without waiting.
 pub struct Values {
@@ -11,12 +12,18 @@ pub struct Values {
     changed: AtomicU64,
     /// A direction as three i16, or zero for none.
     dent: AtomicU64,
+    held: AtomicU32,
 }
 
 impl Default for Values {
     fn default() -> Self {
         let bits = Param::ALL.map(|param| AtomicU32::new(param.spec().default.to_bits()));
-        Self { bits, changed: AtomicU64::new(0), dent: AtomicU64::new(0) }
+        Self {
+            bits,
+            changed: AtomicU64::new(0),
+            dent: AtomicU64::new(0),
+            held: AtomicU32::new(State::Auto as u32),
+        }
     }
 }
 
@@ -32,6 +39,16 @@ impl Values {
 
     pub fn settings(&self) -> Settings {
         Settings::default().with(Param::ALL.map(|param| (param, self.get(param))))
+    }
+
+    pub fn hold(&self, state: State) {
+        if self.held.swap(state as u32, Ordering::Relaxed) != state as u32 {
+            self.changed.fetch_or(HOLD_BIT, Ordering::Release);
+        }
+    }
+
+    pub fn held(&self) -> State {
+        State::ALL[self.held.load(Ordering::Relaxed) as usize]
     }
 
     /// `direction` is a unit vector. Of several dents within one block, the last counts.

@@ -1,5 +1,7 @@
+use super::values::HOLD_BIT;
 use super::{Event, Feed, Hub, MAX_READERS, POSITION_TOLERANCE, Values};
 use crate::settings::Param;
+use crate::settings::timeline::Action;
 use glam::Vec3;
 use rtrb::Consumer;
 use std::sync::Arc;
@@ -12,6 +14,8 @@ const PATIENCE: Duration = Duration::from_secs(5);
 pub struct Block<'a> {
     pub left: &'a [f32],
     pub right: &'a [f32],
+    /// The other speaker's left and right. Empty when there is none.
+    pub other: [&'a [f32]; 2],
     pub sample_rate: f32,
     pub clock: Clock,
 }
@@ -90,7 +94,7 @@ impl Tap {
 
 impl Feed {
     fn wait_for_room(&self, frames: usize) {
-        const MOST_EVENTS: usize = Param::COUNT + 3;
+        const MOST_EVENTS: usize = Param::COUNT + 4;
         let mut since = None;
         while self.flags.listening.load(Relaxed)
             && (self.frames.slots() < frames || self.events.slots() < MOST_EVENTS)
@@ -105,7 +109,7 @@ impl Feed {
 
     fn write(&mut self, block: &Block, mut news: News, values: &Values) {
         if news.restart || self.is_new || self.flags.restart.load(Relaxed) {
-            news = News { restart: true, jumped: true, changed: (1 << Param::COUNT) - 1, ..news };
+            news = News { restart: true, jumped: true, changed: 2 * HOLD_BIT - 1, ..news };
         }
         let length = block.left.len().min(block.right.len());
         let is_quiet = news.changed == 0 && !news.jumped && news.dent.is_none();
@@ -130,23 +134,35 @@ impl Feed {
             send(Event::Transport { position: news.position });
         }
         while news.changed != 0 {
-            let param = Param::ALL[news.changed.trailing_zeros() as usize];
-            send(Event::Set(param, values.get(param)));
+            let param = Param::ALL.get(news.changed.trailing_zeros() as usize);
+            let action = param.map_or(Action::Hold(values.held()), |&param| {
+                Action::Set(param, values.get(param))
+            });
+            send(Event::Change(action));
             news.changed &= news.changed - 1;
         }
         if let Some(direction) = news.dent {
-            send(Event::Dent(direction));
+            send(Event::Change(Action::Dent(direction)));
         }
 
         let (head, tail) = chunk.as_mut_slices();
         let split = head.len();
         for (part, start) in [(head, 0), (tail, split)] {
             let channels = block.left[start..].iter().zip(&block.right[start..]);
-            for (slot, (&left, &right)) in part.iter_mut().zip(channels) {
-                slot.write([left, right]);
+            let slots = part.iter_mut().zip(channels);
+            if let [first, second] = block.other
+                && first.len().min(second.len()) >= length
+            {
+                for ((slot, (&left, &right)), (first, second)) in
+                    slots.zip(first[start..].iter().zip(&second[start..]))
+                {
+                    slot.write([left, right, 0.5 * first + 0.5 * second]);
+                }
+            } else {
+                slots.for_each(|(slot, (&left, &right))| _ = slot.write([left, right, 0.0]));
             }
         }
-        // SAFETY: both channels hold at least `length` samples, so the loop filled every slot.
+        // SAFETY: the channels hold at least `length` samples, so the loop filled every slot.
         unsafe { chunk.commit_all() };
         self.written += length as u64;
     }

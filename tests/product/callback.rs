@@ -1,7 +1,7 @@
 //! The promises about the audio thread and the deformation.
 
 use crate::rig::host::{Build, Format, MAX_BLOCK, Setup};
-use crate::rig::player::pass_through;
+use crate::rig::player::{pass_through, pass_through_beside};
 use crate::rig::screen::Screen;
 use crate::rig::{allocations, as_own_host, wake_ups_elsewhere};
 use orbvox::settings::{Param, Settings};
@@ -40,7 +40,15 @@ fn the_callback_never_allocates() {
                         Param::ALL.map(|param| (9, param, param.spec().value_at(fraction)));
                     let position = (!block.is_multiple_of(7)).then_some(block as i64);
                     std::thread::sleep(std::time::Duration::from_millis(2));
-                    pass_through(&mut *processor, &[audio, audio], &changes[..50], position)
+                    let notes = [(10, 62, block % 2 == 0), (20, 36, true)];
+                    pass_through_beside(
+                        &mut *processor,
+                        &[audio, audio],
+                        &[audio, audio],
+                        &changes[..50],
+                        &notes,
+                        position,
+                    )
                 };
                 // A thread that has never run the plugin before, as a host's may be.
                 std::thread::scope(|scope| {
@@ -93,4 +101,30 @@ fn a_frame_of_the_scene_never_allocates() {
         }
     });
     assert_eq!(count, 0);
+}
+
+#[test]
+fn the_sidechain_may_be_missing_or_of_any_width() {
+    as_own_host(&[], || {
+        let (voice, other) = ([&[0.25; 600][..]; 2], [&[-0.5; 600][..]; 2]);
+        for format in Format::ALL {
+            for (channels, sidechain_channels) in
+                [1, 2].into_iter().flat_map(|main| [0, 1, 2].map(|side| (main, side)))
+            {
+                let mut host = format.load();
+                let mut processor =
+                    host.activate(Setup { channels, sidechain_channels, ..Setup::default() });
+                for given in [sidechain_channels, 0] {
+                    pass_through_beside(
+                        &mut *processor,
+                        &voice[..channels],
+                        &other[..given],
+                        &[],
+                        &[],
+                        None,
+                    );
+                }
+            }
+        }
+    });
 }

@@ -41,10 +41,18 @@ impl Desk {
         std::fs::write(self.settings_file(), still + lines).unwrap();
     }
 
+    pub fn display(&self) -> &str {
+        &self.server.display
+    }
+
+    pub fn command(&self) -> std::process::Command {
+        let mut command = orbvox();
+        client(&mut command, self.home()).env("DISPLAY", self.display());
+        command
+    }
+
     pub fn launch(&self, arguments: &[&str]) -> Running {
-        Running::start(
-            client(&mut orbvox(), self.home()).env("DISPLAY", &self.server.display).args(arguments),
-        )
+        Running::start(self.command().args(arguments))
     }
 
     /// A minute of speech. `mix` is an ffmpeg filter that lays it out in channels.
@@ -202,7 +210,7 @@ fn a_dropped_file_plays_and_exports_and_a_dropped_preset_loads() {
     let microphone = Microphone::plug_in(desk.home(), "");
     desk.remember("");
     let app = desk.launch(&[]);
-    let (rest, window) = (desk.settled(), desk.screen.top_window());
+    let (rest, window) = (desk.settled(), desk.screen.window_of_size([1040, 680]));
     desk.screen.drop_file(window, &desk.speech_file("anull"));
     desk.wait_for_motion(&rest);
     assert_eq!((microphone.streams("source-outputs"), microphone.streams("sink-inputs")), (0, 1));
@@ -223,4 +231,25 @@ fn a_dropped_file_plays_and_exports_and_a_dropped_preset_loads() {
     desk.screen.drop_file(window, &crate::rig::fixture("preset-1.toml"));
     desk.wait_for_motion(&rest);
     quit(app);
+}
+
+#[test]
+fn a_second_channel_or_device_carries_the_other_speaker_into_a_take() {
+    for other in ["", "other_device = \"alsa:pulse\"\n"] {
+        let desk = Desk::new();
+        let microphone = Microphone::plug_in(desk.home(), "channels=2");
+        desk.remember(&format!("channel = 1\nother = true\nother_channel = 2\n{other}"));
+        let app = desk.launch(&[]);
+        desk.settled();
+        assert_eq!(microphone.streams("source-outputs"), if other.is_empty() { 1 } else { 2 });
+        desk.screen.press(&[VIDEO_TAB, RECORD]);
+        let _speaker = microphone.speak(&desk.speech_file("pan=stereo|c1=c0"));
+        let takes = || Take::list(&desk.home().join("Videos/Orbvox"));
+        wait_until("three seconds are on disk", || {
+            takes().first().is_some_and(|take| take.seconds > 3.0)
+        });
+        quit(app);
+        let lines = prints(orbvox().arg("analyse").arg(&takes()[0].folder));
+        assert!(lines.matches("listening").count() > 60 && !lines.contains("speaking"), "{other}");
+    }
 }

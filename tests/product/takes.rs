@@ -1,8 +1,9 @@
 //! Recording takes in the built plugins, and rendering them.
 
+use crate::conversation::{assert_follows_the_dialogue, dialogue, turns};
 use crate::rig::host::{Change, Format, HOLD_STILL, Host, Processor, Setup};
 use crate::rig::media::{Pixel, difference, frames, pixels, probe};
-use crate::rig::player::pass_through;
+use crate::rig::player::{pass_through, pass_through_beside};
 use crate::rig::screen::{EXPORT, NOTICE, PICTURE, RECORD, Screen, VIDEO_TAB};
 use crate::rig::speech::{decode, speech};
 use crate::rig::{as_own_host, orbvox, succeeds, wait_until};
@@ -291,5 +292,42 @@ fn a_take_holds_three_hours() {
             pixels(&still)
         };
         assert!(difference(&at("--at 3:00:00.9"), &at("--at 3:00:00.9 --set skin=radial")) > 5.0);
+    });
+}
+
+#[test]
+fn a_take_keeps_the_other_speaker_and_held_notes() {
+    as_own_host(&[], || {
+        for format in Format::ALL {
+            let mut session = Session::armed(format);
+            session.host.set_offline(true);
+            let [own, other] = dialogue().map(|track| [track, vec![0.0; 3 * SECOND]].concat());
+            for (block, (own, other)) in own.chunks(4800).zip(other.chunks(4800)).enumerate() {
+                let notes: &[_] = match block {
+                    280 => &[(100, 64, true), (200, 36, true)],
+                    290 => &[(100, 64, false)],
+                    _ => &[],
+                };
+                let position = Some(4800 * block as i64);
+                pass_through_beside(
+                    &mut *session.processor,
+                    &[own, own],
+                    &[other, other],
+                    &[],
+                    notes,
+                    position,
+                );
+            }
+            let take = take_of(30.0);
+            let turns = turns(&crate::rig::prints(orbvox().arg("analyse").arg(&take.folder)));
+            assert_follows_the_dialogue(&turns[..8], &format!("{format:?}"));
+            assert_eq!(turns[8..], [("thinking".into(), 28), ("idle".into(), 29)]);
+            let dent = take
+                .cues()
+                .unwrap()
+                .map(Result::unwrap)
+                .find(|cue| matches!(cue.action, Action::Dent(_)));
+            assert_eq!((dent.unwrap().seconds * SECOND as f64).round(), 280.0 * 4800.0 + 200.0);
+        }
     });
 }

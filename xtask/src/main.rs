@@ -43,7 +43,10 @@ fn dispatch(args: &[String]) -> Result<ExitCode> {
     };
     match command.as_str() {
         "run" => return start(&prepare(&[packages::BUILD, packages::RUN])?, rest),
-        "test" => test(&prepare(&[packages::BUILD, packages::RUN, packages::TEST])?, rest),
+        "test" => test(
+            &prepare(&[packages::BUILD, packages::RUN, packages::TEST, packages::node()])?,
+            rest,
+        ),
         "bundle" => bundle(&prepare(&[packages::BUILD])?),
         "install" => {
             let workspace = prepare(&[packages::BUILD, packages::RUN])?;
@@ -90,5 +93,18 @@ fn lint(workspace: &Workspace) -> Result<()> {
     // Unpatched, which also shows that a plain `cargo install` compiles.
     tool("cargo", &["clippy", "--locked", "--workspace", "--all-targets", "--", "-Dwarnings"])?;
     tool("luacheck", &["--quiet", "--config", "tests/ardour/.luacheckrc", "tests/ardour"])?;
+    install_node_modules(workspace)?;
+    let scripts = ["src/remote/page.js", "benches/browser"];
+    tool(
+        "benches/browser/node_modules/.bin/eslint",
+        &[&["--config", "benches/browser/eslint.config.js"], &scripts[..]].concat(),
+    )?;
+    tool("benches/browser/node_modules/.bin/tsc", &["--project", "benches/browser"])?;
     tool("shellcheck", &[".ci/run"])
+}
+
+fn install_node_modules(workspace: &Workspace) -> Result<()> {
+    let mut npm = Command::new("npm");
+    npm.args(["install", "--silent", "--no-audit", "--no-fund", "--ignore-scripts"]);
+    run(npm.current_dir(workspace.root.join("benches/browser")))
 }

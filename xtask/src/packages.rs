@@ -19,13 +19,21 @@ pub const RUN: &[&str] = &[
 pub const TEST: &[&str] = &[
     "alsa-utils",
     "ardour",
+    "chromium",
+    "espeak-ng",
     "lua-check",
+    "openbox",
     "pulseaudio",
     "pulseaudio-utils",
     "shellcheck",
     "xdotool",
     "xvfb",
 ];
+
+/// Node may come from elsewhere than the system's packages.
+pub fn node() -> &'static [&'static str] {
+    if Command::new("npm").arg("--version").output().is_ok() { &[] } else { &["npm"] }
+}
 
 /// Does nothing on a system without dpkg.
 pub fn install_missing(needed: &[&str]) -> Result<()> {
@@ -36,7 +44,12 @@ pub fn install_missing(needed: &[&str]) -> Result<()> {
     let listing = String::from_utf8_lossy(&query.stdout);
     let installed: Vec<_> =
         listing.lines().filter_map(|line| line.strip_prefix("installed ")).collect();
-    let missing: Vec<_> = needed.iter().copied().filter(|name| !installed.contains(name)).collect();
+    let is_ubuntu =
+        std::fs::read_to_string("/etc/os-release").is_ok_and(|text| text.contains("ubuntu"));
+    let local_name =
+        |&name| if name == "chromium" && is_ubuntu { "chromium-browser" } else { name };
+    let missing: Vec<_> =
+        needed.iter().map(local_name).filter(|name| !installed.contains(name)).collect();
     if missing.is_empty() {
         return Ok(());
     }

@@ -10,7 +10,7 @@ use clack_extensions::params::PluginParams;
 use clack_extensions::render::{PluginRender, RenderMode};
 use clack_extensions::state::PluginState;
 use clack_host::entry::EntryDescriptor;
-use clack_host::events::event_types::{ParamValueEvent, TransportEvent, TransportFlags};
+use clack_host::events::event_types::{MidiEvent, ParamValueEvent, TransportEvent, TransportFlags};
 use clack_host::events::spaces::CoreEventSpace;
 use clack_host::extensions::{Extension, PluginExtensionSide};
 use clack_host::prelude::*;
@@ -107,7 +107,15 @@ impl Host for ClapHost {
         let matching = (0..configs.count(&plugin)).find_map(|index| {
             let buffer = &mut AudioPortsConfigBuffer::new();
             let config = configs.get(&plugin, index, buffer)?;
-            (config.main_input?.channel_count == setup.channels as u32).then_some(config.id)
+            let sidechain = match (config.input_port_count, setup.channels) {
+                (1, _) => 0,
+                (_, 2) if config.name.ends_with(b"mono sidechain") => 1,
+                (_, 1) if config.name.ends_with(b"stereo sidechain") => 2,
+                (_, same) => same,
+            };
+            let matches = config.main_input?.channel_count == setup.channels as u32
+                && sidechain == setup.sidechain_channels;
+            matches.then_some(config.id)
         });
         configs.select(&plugin, matching.expect("a layout with these channels")).unwrap();
         let configuration = PluginAudioConfiguration {
@@ -203,10 +211,14 @@ impl Processor for ClapProcessor {
     fn process(&mut self, block: Block, around: &mut dyn FnMut(&mut dyn FnMut())) {
         assert!(block.input[0].len() <= host::MAX_BLOCK);
         let (mut inputs, mut outputs) =
-            (AudioPorts::with_capacity(2, 1), AudioPorts::with_capacity(2, 1));
-        let channels =
-            AudioPortBufferType::f32_input_only(block.input.iter_mut().map(InputChannel::variable));
-        let inputs = inputs.with_input_buffers([AudioPortBuffer { latency: 0, channels }]);
+            (AudioPorts::with_capacity(4, 2), AudioPorts::with_capacity(2, 1));
+        let count = 1 + usize::from(!block.sidechain.is_empty());
+        let ports = [block.input, block.sidechain].into_iter().take(count);
+        let inputs = inputs.with_input_buffers(ports.map(|port| {
+            let channels =
+                AudioPortBufferType::f32_input_only(port.iter_mut().map(InputChannel::variable));
+            AudioPortBuffer { latency: 0, channels }
+        }));
         let channels =
             AudioPortBufferType::f32_output_only(block.output.iter_mut().map(Vec::as_mut_slice));
         let mut outputs = outputs.with_output_buffers([AudioPortBuffer { latency: 0, channels }]);
@@ -217,6 +229,14 @@ impl Processor for ClapProcessor {
             let value = f64::from(fraction) * steps(param);
             sent.push(&ParamValueEvent::new(offset as u32, id, Pckn::match_all(), value));
         }
+        for &(offset, key, is_down) in block.notes {
+            sent.push(&MidiEvent::new(
+                offset as u32,
+                0,
+                [if is_down { 0x90 } else { 0x80 }, key, 100],
+            ));
+        }
+        sent.sort();
         let playing =
             block.position.map_or(TransportFlags::empty(), |_| TransportFlags::IS_PLAYING);
         let transport = TransportEvent {

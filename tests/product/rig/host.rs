@@ -54,13 +54,14 @@ pub enum Gesture {
 #[derive(Clone, Copy)]
 pub struct Setup {
     pub channels: usize,
+    pub sidechain_channels: usize,
     pub sample_rate: f64,
     pub announced_block: usize,
 }
 
 impl Default for Setup {
     fn default() -> Self {
-        Self { channels: 2, sample_rate: 48_000.0, announced_block: 512 }
+        Self { channels: 2, sidechain_channels: 2, sample_rate: 48_000.0, announced_block: 512 }
     }
 }
 
@@ -86,10 +87,16 @@ pub trait Host {
 /// A parameter's plain value from this sample of the block on.
 pub type Change = (usize, Param, f32);
 
+/// From this sample of the block on, the key is down or up.
+pub type Note = (usize, u8, bool);
+
 pub struct Block<'a> {
     pub input: &'a mut [Vec<f32>],
     pub output: &'a mut [Vec<f32>],
+    /// Empty leaves the sidechain's port out.
+    pub sidechain: &'a mut [Vec<f32>],
     pub changes: &'a [Change],
+    pub notes: &'a [Note],
     /// On the timeline, while the transport runs.
     pub position: Option<i64>,
 }

@@ -1,6 +1,7 @@
 //! Hosts, a screen, a microphone and speech, for testing with none of them real.
 
 pub mod allocations;
+pub mod browser;
 pub mod clap;
 pub mod host;
 pub mod media;
@@ -171,4 +172,14 @@ pub fn wake_ups_elsewhere() -> u64 {
     let own = Path::new("/proc/thread-self").canonicalize().unwrap();
     let tasks = std::fs::read_dir(own.parent().unwrap()).unwrap().map(|task| task.unwrap().path());
     tasks.filter(|task| *task != own).map(|task| switches(&task)).sum()
+}
+
+/// Ends a process group that a test started.
+pub struct Group(pub u32);
+
+impl Drop for Group {
+    fn drop(&mut self) {
+        // SAFETY: it only sends a signal, to that group.
+        unsafe { libc::killpg(self.0 as i32, libc::SIGKILL) };
+    }
 }

@@ -1,6 +1,6 @@
 //! A host's audio thread. It plays in real time, and checks every sample that comes back.
 
-use super::host::{Block, Change, Processor};
+use super::host::{Block, Change, Note, Processor};
 use orbvox::settings::Param;
 use orbvox::tap::lock;
 use std::sync::{Arc, Mutex};
@@ -16,10 +16,23 @@ pub fn pass_through(
     changes: &[Change],
     position: Option<i64>,
 ) -> usize {
+    pass_through_beside(processor, channels, &[], changes, &[], position)
+}
+
+pub fn pass_through_beside(
+    processor: &mut dyn Processor,
+    channels: &[&[f32]],
+    sidechain: &[&[f32]],
+    changes: &[Change],
+    notes: &[Note],
+    position: Option<i64>,
+) -> usize {
+    let sidechain = &mut sidechain.iter().map(|channel| channel.to_vec()).collect::<Vec<_>>();
     let mut input: Vec<_> = channels.iter().map(|channel| channel.to_vec()).collect();
     let mut output = vec![vec![7.0; channels[0].len()]; channels.len()];
     let mut allocations = 0;
-    let block = Block { input: &mut input, output: &mut output, changes, position };
+    let block =
+        Block { input: &mut input, output: &mut output, sidechain, changes, notes, position };
     processor.process(block, &mut |call| allocations = super::allocations::during(call));
     for (sent, received) in channels.iter().zip(&output) {
         let bits = bytemuck::cast_slice::<f32, u32>;

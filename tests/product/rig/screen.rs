@@ -137,7 +137,7 @@ pub fn settled_shot(screen: &Screen, area: Area, mut idle: impl FnMut()) -> Shot
 }
 
 /// Buttons of an editor of the default size.
-pub const VIDEO_TAB: (u32, u32) = (1000, 22);
+pub const VIDEO_TAB: (u32, u32) = (950, 22);
 pub const RECORD: (u32, u32) = (890, 92);
 pub const EXPORT: (u32, u32) = (890, 290);
 
@@ -186,8 +186,8 @@ impl Screen {
         send("XdndDrop", [source, 0, 0, 0, 0]);
     }
 
-    pub fn top_window(&self) -> u32 {
+    pub fn window_of_size(&self, size: [u32; 2]) -> u32 {
         let windows = self.x11.query_tree(self.root()).unwrap().reply().unwrap().children;
-        windows.into_iter().max_by_key(|&window| self.size_of(window)).unwrap()
+        windows.into_iter().find(|&window| self.size_of(window) == size).unwrap()
     }
 }

@@ -3,7 +3,7 @@
 mod objects;
 
 use super::host::{Block, Build, Gesture, Host, Processor, Setup, numeric_id};
-use objects::{Changes, Frame, Handler, Stream};
+use objects::{Changes, Frame, Handler, Notes, Stream};
 use orbvox::settings::Param;
 use orbvox::tap::lock;
 use std::ptr::null_mut;
@@ -74,7 +74,9 @@ impl Vst3Host {
 
 impl Host for Vst3Host {
     fn activate(&mut self, setup: Setup) -> Box<dyn Processor> {
-        let layout = if setup.channels == 1 { SpeakerArr::kMono } else { SpeakerArr::kStereo };
+        let mut layouts = [setup.channels, setup.sidechain_channels]
+            .map(|count| [0, SpeakerArr::kMono, SpeakerArr::kStereo][count]);
+        let (inputs, mut output) = (1 + i32::from(setup.sidechain_channels > 0), layouts[0]);
         let mut process_setup = ProcessSetup {
             processMode: ProcessModes_::kRealtime as i32,
             symbolicSampleSize: SymbolicSampleSizes_::kSample32 as i32,
@@ -84,7 +86,10 @@ impl Host for Vst3Host {
         let audio = self.audio();
         unsafe {
             self.component.setActive(0);
-            assert_eq!(audio.setBusArrangements(&mut { layout }, 1, &mut { layout }, 1), kResultOk);
+            assert_eq!(
+                audio.setBusArrangements(layouts.as_mut_ptr(), inputs, &mut output, 1),
+                kResultOk
+            );
             assert_eq!(audio.setupProcessing(&mut process_setup), kResultOk);
             assert_eq!(self.component.setActive(1), kResultOk);
             audio.setProcessing(1);
@@ -210,7 +215,14 @@ impl Processor for Vst3Processor {
             channels.iter_mut().map(Vec::as_mut_ptr).collect()
         };
         let (mut input, mut output) = (pointers(block.input), pointers(block.output));
-        let (mut inputs, mut outputs) = (bus(&mut input), bus(&mut output));
+        let mut sidechain = pointers(block.sidechain);
+        let (mut inputs, mut outputs) = ([bus(&mut input), bus(&mut sidechain)], bus(&mut output));
+        if sidechain.is_empty() {
+            // What lies past the end of a host's list must not be read.
+            inputs[1].numChannels = 2;
+            inputs[1].__field0.channelBuffers32 = std::ptr::dangling_mut();
+        }
+        let notes = ComWrapper::new(Notes(block.notes.to_vec()));
         let playing = ProcessContext_::StatesAndFlags_::kPlaying;
         let mut context = ProcessContext {
             state: block.position.map_or(0, |_| playing),
@@ -222,9 +234,10 @@ impl Processor for Vst3Processor {
             processMode: self.mode.load(Ordering::Relaxed),
             symbolicSampleSize: self.process_setup.symbolicSampleSize,
             numSamples: block.input[0].len() as i32,
-            numInputs: 1,
+            numInputs: 1 + i32::from(!sidechain.is_empty()),
+            inputEvents: pointer(&notes),
             numOutputs: 1,
-            inputs: &mut inputs,
+            inputs: inputs.as_mut_ptr(),
             outputs: &mut outputs,
             inputParameterChanges: pointer(&changes),
             processContext: &mut context,

@@ -201,3 +201,33 @@ impl IParamValueQueueTrait for Lane {
         kNotImplemented
     }
 }
+
+pub struct Notes(pub Vec<crate::rig::host::Note>);
+
+impl Class for Notes {
+    type Interfaces = (IEventList,);
+}
+
+impl IEventListTrait for Notes {
+    unsafe fn getEventCount(&self) -> i32 {
+        self.0.len() as i32
+    }
+
+    unsafe fn getEvent(&self, index: i32, place: *mut Event) -> tresult {
+        let ((offset, key, is_down), mut event) =
+            (self.0[index as usize], unsafe { std::mem::zeroed::<Event>() });
+        event.sampleOffset = offset as i32;
+        event.r#type = if is_down {
+            Event_::EventTypes_::kNoteOnEvent
+        } else {
+            Event_::EventTypes_::kNoteOffEvent
+        } as u16;
+        // Both kinds of note keep the pitch in the same place.
+        event.__field0.noteOn.pitch = key.into();
+        unsafe { reply(place, event) }
+    }
+
+    unsafe fn addEvent(&self, _: *mut Event) -> tresult {
+        kNotImplemented
+    }
+}

@@ -1,12 +1,14 @@
 //! Input-only audio streams. What a microphone hears never reaches a speaker.
 
-use crate::tap::{Block, Clock, Tap};
+use super::inlet::{Bridge, CHUNK, Inlet};
+use super::microphone::Wanted;
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
     BufferSize, Device, ErrorKind, FromSample, Sample, SampleFormat, SizedSample, StreamConfig,
     SupportedBufferSize,
 };
+use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -40,10 +42,20 @@ pub struct Capture {
 }
 
 /// ALSA prints a line for each device that it cannot open. This thread keeps them instead.
-pub fn host() -> cpal::Host {
+pub fn quieten_alsa() {
     #[cfg(target_os = "linux")]
     let _ = alsa::Output::local_error_handler();
+}
+
+pub fn host() -> cpal::Host {
+    quieten_alsa();
     cpal::default_host()
+}
+
+/// Where a stream's sound goes. With no inlet, the whole stream is the other speaker's.
+pub struct Outlets {
+    pub inlet: Option<Inlet>,
+    pub bridge: Arc<Bridge>,
 }
 
 pub fn list_devices() -> Vec<DeviceEntry> {
@@ -59,8 +71,8 @@ pub fn list_devices() -> Vec<DeviceEntry> {
 
 impl Capture {
     pub fn open(
-        choice: &Choice,
-        mut new_tap: impl FnMut() -> Tap,
+        wanted @ (choice, second): &Wanted,
+        mut outlets: impl FnMut() -> Outlets,
         health: &Arc<Health>,
     ) -> Result<Self> {
         let device = match &choice.device {
@@ -72,7 +84,10 @@ impl Capture {
         let counts: Vec<u16> = device.supported_input_configs()?.map(|c| c.channels()).collect();
         let most = counts.iter().copied().max().unwrap_or(usual.channels());
         let is_server = most >= SERVER_CHANNELS.0 && counts.contains(&1);
-        let needed = choice.channel.map_or(if is_server { 1 } else { most }, |channel| channel + 1);
+        let needs = |channel: Option<u16>| {
+            channel.map_or(if is_server { 1 } else { most }, |index| index + 1)
+        };
+        let needed = needs(choice.channel).max(second.map_or(0, needs));
         let enough = counts.iter().copied().filter(|&count| count >= needed.max(usual.channels()));
         let channels = enough.min().with_context(|| format!("it has no channel {needed}"))?;
 
@@ -84,7 +99,7 @@ impl Capture {
         };
         let mut start = |buffer_size| {
             let config = StreamConfig { channels, buffer_size, ..usual.config() };
-            let feed = Feed::new(new_tap(), &config, choice.channel, health.clone());
+            let feed = Feed::new(outlets(), &config, wanted, health.clone());
             start_stream(&device, config, usual.sample_format(), feed)
         };
         let stream = start(short).or_else(|_| start(BufferSize::Default))?;
@@ -122,34 +137,58 @@ fn start_stream(
 
 /// The audio callback's state.
 struct Feed {
-    tap: Tap,
-    sample_rate: f32,
+    outlets: Outlets,
+    sample_rate: u32,
     channels: usize,
-    chosen: std::ops::Range<usize>,
+    own: Range<usize>,
+    other: Option<Range<usize>>,
     health: Arc<Health>,
 }
 
 impl Feed {
-    fn new(tap: Tap, config: &StreamConfig, channel: Option<u16>, health: Arc<Health>) -> Self {
+    fn new(
+        outlets: Outlets,
+        config: &StreamConfig,
+        (choice, second): &Wanted,
+        health: Arc<Health>,
+    ) -> Self {
         let channels = usize::from(config.channels);
-        let chosen = channel.map(usize::from).map_or(0..channels, |channel| channel..channel + 1);
-        Self { tap, sample_rate: config.sample_rate as f32, channels, chosen, health }
+        let span = |channel: Option<u16>| {
+            channel.map(usize::from).map_or(0..channels, |index| index..index + 1)
+        };
+        let other =
+            if outlets.inlet.is_some() { second.map(span) } else { Some(span(choice.channel)) };
+        Self {
+            outlets,
+            sample_rate: config.sample_rate,
+            channels,
+            own: span(choice.channel),
+            other,
+            health,
+        }
     }
 
     fn take<T: SizedSample>(&mut self, interleaved: &[T])
     where
         f32: FromSample<T>,
     {
-        let mut mono = [0.0; 512];
-        for frames in interleaved.chunks(mono.len() * self.channels) {
-            let mono = &mut mono[..frames.len() / self.channels];
-            for (mixed, frame) in mono.iter_mut().zip(frames.chunks_exact(self.channels)) {
-                let chosen =
-                    frame[self.chosen.clone()].iter().map(|&sample| f32::from_sample(sample));
-                *mixed = chosen.sum::<f32>() / self.chosen.len() as f32;
+        let mut buffer = [0.0; CHUNK];
+        for frames in interleaved.chunks(CHUNK * self.channels) {
+            let mono = &mut buffer[..frames.len() / self.channels];
+            let mix = |mono: &mut [f32], span: &Range<usize>| {
+                for (mixed, frame) in mono.iter_mut().zip(frames.chunks_exact(self.channels)) {
+                    let chosen = frame[span.clone()].iter().map(|&sample| f32::from_sample(sample));
+                    *mixed = chosen.sum::<f32>() / span.len() as f32;
+                }
+            };
+            if let Some(span) = &self.other {
+                mix(mono, span);
+                self.outlets.bridge.write(mono, self.sample_rate);
             }
-            let sample_rate = self.sample_rate;
-            self.tap.write(Block { left: mono, right: mono, sample_rate, clock: Clock::Free });
+            if let Some(inlet) = &mut self.outlets.inlet {
+                mix(mono, &self.own);
+                inlet.write(mono, mono, self.sample_rate);
+            }
         }
         self.health.callbacks.fetch_add(1, Ordering::Relaxed);
     }
@@ -166,7 +205,16 @@ mod tests {
             let hub = Arc::<Hub>::default();
             let config =
                 StreamConfig { channels: 4, sample_rate: 16_000, buffer_size: BufferSize::Default };
-            let mut feed = Feed::new(hub.new_tap(), &config, channel, Arc::default());
+            let outlets = Outlets {
+                inlet: Some(Inlet::new(hub.new_tap(), Arc::default())),
+                bridge: Arc::default(),
+            };
+            let mut feed = Feed::new(
+                outlets,
+                &config,
+                &(Choice { device: None, channel }, None),
+                Arc::default(),
+            );
             let (mut reader, mut heard) = (Reader::new(hub, 4096), Vec::new());
             reader.listen();
             feed.take(&[0_i16, 16_384, 0, 0].repeat(1056));
@@ -175,7 +223,7 @@ mod tests {
                     heard.extend_from_slice(frames);
                 }
             });
-            assert_eq!(heard, [[expected; 2]; 1056]);
+            assert_eq!(heard, [[expected, expected, 0.0]; 1056]);
         }
     }
 }

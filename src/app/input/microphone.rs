@@ -1,0 +1,81 @@
+//! One capture stream, kept open: it is watched, and opened again after any failure.
+
+use super::capture::{Capture, Choice, Health, Outlets};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+/// A device that is silent this long has gone, whether or not it said so.
+const LOST_AFTER: Duration = Duration::from_millis(1000);
+/// A sound server may take this long to wake a device.
+const FIRST_SOUND_WITHIN: Duration = Duration::from_millis(3000);
+const RETRY_AFTER: Duration = Duration::from_millis(400);
+const SILENT: &str = "it stopped sending sound";
+
+/// A device, and the channel of it, if any, that also carries the other speaker.
+pub type Wanted = (Choice, Option<Option<u16>>);
+
+#[derive(Clone, Default)]
+pub struct Condition {
+    pub channels_on_offer: u16,
+    pub last_heard: Option<Instant>,
+    problem: Option<String>,
+}
+
+impl Condition {
+    /// It goes by the clock too, since whoever watches the device may be stuck on it.
+    pub fn problem(&self) -> Option<&str> {
+        let is_silent = self.last_heard.is_some_and(|heard| heard.elapsed() > LOST_AFTER);
+        self.problem.as_deref().or(is_silent.then_some(SILENT))
+    }
+}
+
+#[derive(Default)]
+pub struct Microphone {
+    pub condition: Condition,
+    wanted: Option<Wanted>,
+    open: Option<(Capture, Arc<Health>)>,
+    /// While open, when silence counts as loss. Otherwise, when to try again.
+    deadline: Option<Instant>,
+}
+
+impl Microphone {
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    pub fn keep(&mut self, wanted: Option<Wanted>, outlets: impl FnMut() -> Outlets) {
+        if wanted != self.wanted {
+            *self = Self { wanted, ..Self::default() };
+        }
+        let (Some(wanted), now) = (&self.wanted, Instant::now()) else { return };
+        let is_overdue = self.deadline.is_none_or(|deadline| now > deadline);
+        let problem = match &self.open {
+            Some((_, health)) if health.failed.load(Relaxed) => "it was disconnected".into(),
+            Some((_, health)) if health.callbacks.swap(0, Relaxed) > 0 => {
+                (self.condition.last_heard, self.condition.problem) = (Some(now), None);
+                self.deadline = Some(now + LOST_AFTER);
+                return;
+            }
+            _ if !is_overdue => return,
+            Some(_) => SILENT.into(),
+            None => {
+                let health = Arc::default();
+                match Capture::open(wanted, outlets, &health) {
+                    Ok(capture) => {
+                        self.condition.channels_on_offer = capture.channels_on_offer;
+                        self.open = Some((capture, health));
+                        self.deadline = Some(Instant::now() + FIRST_SOUND_WITHIN);
+                        return;
+                    }
+                    Err(error) => match error.downcast_ref().map(cpal::Error::kind) {
+                        Some(cpal::ErrorKind::DeviceNotAvailable) => "it is not connected".into(),
+                        _ => error.to_string(),
+                    },
+                }
+            }
+        };
+        (self.condition.problem, self.open, self.deadline) =
+            (Some(problem), None, Some(now + RETRY_AFTER));
+    }
+}

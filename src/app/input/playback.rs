@@ -1,0 +1,184 @@
+//! Sources other than a microphone: the demo and a pipe, both silent, and a file on the speakers.
+
+use super::Substitute;
+use super::inlet::{CHUNK, Inlet};
+use crate::analysis::{SAMPLE_RATE, demo_voice};
+use crate::export::Decoder;
+use anyhow::{Context, Result};
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use rtrb::{Consumer, RingBuffer};
+use std::io::Read;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{LazyLock, Mutex, mpsc};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+type StereoFrame = [f32; 2];
+
+/// A pipe that is this late has paused, and silence fills in for it.
+const PIPE_PATIENCE: Duration = Duration::from_millis(60);
+
+/// Plays until it ends or is dropped.
+pub struct Playback {
+    stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<Result<()>>>,
+}
+
+impl Playback {
+    pub fn start(what: Substitute, inlet: Inlet) -> Self {
+        let stop = Arc::<AtomicBool>::default();
+        let is_stopped = stop.clone();
+        let play = move || match what {
+            Substitute::Demo => {
+                let mut frames = demo_voice().into_iter().cycle().map(|sample| Ok([sample; 2]));
+                feed_in_real_time(inlet, SAMPLE_RATE as u32, &mut frames, &is_stopped)
+            }
+            Substitute::Stdin { sample_rate } => {
+                feed_in_real_time(inlet, sample_rate, &mut piped_frames(sample_rate), &is_stopped)
+            }
+            Substitute::File(path, _) => play_file(inlet, &path, &is_stopped),
+        };
+        Self { stop, thread: Some(thread::spawn(play)) }
+    }
+
+    /// Gives the outcome once, when the sound has ended.
+    pub fn outcome(&mut self) -> Option<Result<()>> {
+        let thread = self.thread.take_if(|thread| thread.is_finished())?;
+        Some(thread.join().ok().context("playback failed").flatten())
+    }
+}
+
+impl Drop for Playback {
+    fn drop(&mut self) {
+        self.stop.store(true, Relaxed);
+    }
+}
+
+type Frames<'a> = &'a mut dyn Iterator<Item = Result<StereoFrame>>;
+
+/// With no speakers it plays silently.
+fn play_file(inlet: Inlet, path: &Path, stop: &AtomicBool) -> Result<()> {
+    let speakers = super::capture::host().default_output_device().and_then(|device| {
+        let usual = device.default_output_config().ok()?.config();
+        let mut configs = device.supported_output_configs().ok()?;
+        configs
+            .any(|config| config.sample_format() == cpal::SampleFormat::F32)
+            .then_some((device, usual))
+    });
+    let rate = speakers.as_ref().map_or(SAMPLE_RATE as u32, |(_, config)| config.sample_rate);
+    let mut frames = decoded_frames(path, rate)?;
+    match speakers {
+        Some((device, config)) => play_aloud(inlet, &device, config, &mut frames, stop),
+        None => feed_in_real_time(inlet, rate, &mut frames, stop),
+    }
+}
+
+/// Never ends. It reads little ahead, so a writer that runs fast is held to real time.
+fn piped_frames(rate: u32) -> impl Iterator<Item = Result<StereoFrame>> {
+    static SAMPLES: LazyLock<Mutex<mpsc::Receiver<f32>>> = LazyLock::new(|| {
+        let (sender, receiver) = mpsc::sync_channel(1024);
+        thread::spawn(move || {
+            let (mut stdin, mut bytes) = (std::io::stdin().lock(), [0; 2]);
+            while stdin.read_exact(&mut bytes).is_ok()
+                && sender.send(f32::from(i16::from_le_bytes(bytes)) / 32_768.0).is_ok()
+            {
+            }
+        });
+        Mutex::new(receiver)
+    });
+    let (mut is_flowing, mut silence_left) = (false, 0);
+    std::iter::repeat_with(move || {
+        if silence_left > 0 {
+            silence_left -= 1;
+            return Ok([0.0; 2]);
+        }
+        let patience = if is_flowing { PIPE_PATIENCE } else { Duration::ZERO };
+        let sample = crate::tap::lock(&SAMPLES).recv_timeout(patience).ok();
+        is_flowing = sample.is_some();
+        silence_left = if is_flowing { 0 } else { rate / 500 };
+        Ok([sample.unwrap_or(0.0); 2])
+    })
+}
+
+fn decoded_frames(path: &Path, rate: u32) -> Result<impl Iterator<Item = Result<StereoFrame>>> {
+    let mut decoder = Decoder::open(path, rate, 2)?;
+    Ok(std::iter::from_fn(move || {
+        let mut frame = [0.0; 2];
+        decoder.read(&mut frame).map(|count| (count == 2).then_some(frame)).transpose()
+    }))
+}
+
+fn write_frames(inlet: &mut Inlet, frames: &[StereoFrame], rate: u32) {
+    for frames in frames.chunks(CHUNK) {
+        let channel = |side: usize| -> [f32; CHUNK] {
+            std::array::from_fn(|at| frames.get(at).map_or(0.0, |frame| frame[side]))
+        };
+        let (left, right) = (&channel(0)[..frames.len()], &channel(1)[..frames.len()]);
+        inlet.write(left, right, rate);
+    }
+}
+
+fn feed_in_real_time(mut inlet: Inlet, rate: u32, frames: Frames, stop: &AtomicBool) -> Result<()> {
+    let mut due = Instant::now();
+    while !stop.load(Relaxed) {
+        let block: Vec<_> = frames.take(rate as usize / 200).collect::<Result<_>>()?;
+        if block.is_empty() {
+            break;
+        }
+        // After a pause in the source, the clock starts again and does not race to catch up.
+        due = due.max(Instant::now() - Duration::from_millis(100));
+        thread::sleep(due.saturating_duration_since(Instant::now()));
+        write_frames(&mut inlet, &block, rate);
+        due += Duration::from_secs_f64(block.len() as f64 / f64::from(rate));
+    }
+    Ok(())
+}
+
+fn play_aloud(
+    mut inlet: Inlet,
+    device: &cpal::Device,
+    config: cpal::StreamConfig,
+    frames: Frames,
+    stop: &AtomicBool,
+) -> Result<()> {
+    let (mut queue, mut queued) = RingBuffer::new(config.sample_rate as usize / 2);
+    let failed = Arc::<AtomicBool>::default();
+    let has_failed = failed.clone();
+    let on_error = move |error: cpal::Error| {
+        _ = has_failed.fetch_or(super::capture::is_fatal(&error), Relaxed)
+    };
+    let fill = move |out: &mut [f32], _: &_| fill_speakers(out, &mut queued, &mut inlet, &config);
+    let stream = device.build_output_stream(config, fill, on_error, None)?;
+    stream.play()?;
+    let mut frames = frames.peekable();
+    while !stop.load(Relaxed)
+        && (frames.peek().is_some() || queue.slots() < queue.buffer().capacity())
+    {
+        anyhow::ensure!(!failed.load(Relaxed), "the speakers were disconnected");
+        for frame in frames.by_ref().take(queue.slots()) {
+            _ = queue.push(frame?);
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    Ok(())
+}
+
+fn fill_speakers(
+    out: &mut [f32],
+    queued: &mut Consumer<StereoFrame>,
+    inlet: &mut Inlet,
+    config: &cpal::StreamConfig,
+) {
+    out.fill(0.0);
+    let mut slots = out.chunks_exact_mut(config.channels.into());
+    let Ok(chunk) = queued.read_chunk(slots.len().min(queued.slots())) else { return };
+    for frames in <[_; 2]>::from(chunk.as_slices()) {
+        write_frames(inlet, frames, config.sample_rate);
+        for (frame, slot) in frames.iter().zip(&mut slots) {
+            slot.iter_mut().zip(frame).for_each(|(speaker, &sample)| *speaker = sample);
+        }
+    }
+    chunk.commit_all();
+}

@@ -1,0 +1,155 @@
+//! `/orbvox/ID value` and `/orbvox/preset NAME`, over UDP.
+
+use crate::settings::preset::{Library, look_of};
+use crate::settings::{Param, parse_pair};
+use crate::tap::{Hub, Values};
+use anyhow::{Context, Result, bail};
+use rosc::{OscMessage, OscPacket, OscType};
+use std::net::{SocketAddr, UdpSocket};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// This also bounds how deeply bundles can nest.
+pub const MAX_PACKET_BYTES: usize = 8192;
+const COMPLAIN_EVERY: Duration = Duration::from_secs(2);
+
+/// Listens for as long as the program runs. Nothing is queued: in a flood, the system drops packets.
+pub fn listen(address: SocketAddr, hub: Arc<Hub>) -> Result<SocketAddr> {
+    let socket =
+        UdpSocket::bind(address).map_err(|error| super::page::bind_error(address, &error))?;
+    let bound = socket.local_addr()?;
+    std::thread::Builder::new().name("osc".into()).spawn(move || {
+        let (presets, mut packet) = (Library::of_user(), [0; 1 << 16]);
+        let mut last_complaint = None::<Instant>;
+        loop {
+            let Ok(length) = socket.recv(&mut packet) else { continue };
+            if let Err(error) = receive(&packet[..length], &hub.values, &presets)
+                && last_complaint.is_none_or(|last| last.elapsed() > COMPLAIN_EVERY)
+            {
+                // The sender's text must not reach a terminal as control codes.
+                eprintln!("OSC: {}", format!("{error:#}").replace(char::is_control, "?"));
+                last_complaint = Some(Instant::now());
+            }
+        }
+    })?;
+    Ok(bound)
+}
+
+fn receive(bytes: &[u8], values: &Values, presets: &Library) -> Result<()> {
+    anyhow::ensure!(
+        bytes.len() <= MAX_PACKET_BYTES,
+        "a packet is larger than {MAX_PACKET_BYTES} bytes"
+    );
+    let (_, packet) = rosc::decoder::decode_udp(bytes).ok().context("a packet is malformed")?;
+    let (mut pending, mut outcome) = (vec![packet], Ok(()));
+    while let Some(packet) = pending.pop() {
+        match packet {
+            OscPacket::Bundle(bundle) => pending.extend(bundle.content.into_iter().rev()),
+            OscPacket::Message(message) => match changes(&message, presets) {
+                Ok(changes) => {
+                    changes.into_iter().for_each(|(param, value)| values.set(param, value))
+                }
+                Err(error) => outcome = Err(error),
+            },
+        }
+    }
+    outcome
+}
+
+fn changes(OscMessage { addr, args }: &OscMessage, presets: &Library) -> Result<Vec<(Param, f32)>> {
+    let id =
+        addr.strip_prefix("/orbvox/").with_context(|| format!("{addr} is not under /orbvox/"))?;
+    let number = match args.first() {
+        Some(OscType::String(name)) if id == "preset" => {
+            return Ok(look_of(&presets.named(name)?.settings).collect());
+        }
+        Some(OscType::String(text)) => return parse_pair(id, text),
+        Some(OscType::Color(color)) => {
+            return parse_pair(
+                id,
+                &format!("#{:02x}{:02x}{:02x}", color.red, color.green, color.blue),
+            );
+        }
+        Some(&OscType::Float(number)) => number,
+        Some(&OscType::Double(number)) => number as f32,
+        Some(&OscType::Int(number)) => number as f32,
+        Some(&OscType::Long(number)) => number as f32,
+        Some(&OscType::Bool(is_on)) => is_on.into(),
+        _ => bail!("{addr} needs a number or a name"),
+    };
+    // A fader that overshoots is held at the end of the range.
+    match Param::from_id(id) {
+        Some(param) if number.is_finite() => Ok(vec![(param, number)]),
+        _ => parse_pair(id, &number.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::settings::{Settings, State};
+
+    fn packet(address: &str, argument: impl Into<OscType>) -> Vec<u8> {
+        let message = OscMessage { addr: address.into(), args: vec![argument.into()] };
+        rosc::encoder::encode(&OscPacket::Message(message)).unwrap()
+    }
+
+    fn bundle(inner: &[u8]) -> Vec<u8> {
+        [&b"#bundle\0"[..], &[0; 8], &(inner.len() as u32).to_be_bytes(), inner].concat()
+    }
+
+    fn send(values: &Values, bytes: &[u8]) -> Result<()> {
+        receive(bytes, values, &Library { folder: "/nonexistent".into() })
+    }
+
+    #[test]
+    fn every_parameter_takes_a_number_or_its_text() {
+        let wanted = Settings::arbitrary(&mut fastrand::Rng::with_seed(13));
+        let (by_number, by_text) = (Values::default(), Values::default());
+        for (param, value) in wanted.iter() {
+            let address = format!("/orbvox/{}", param.spec().id);
+            send(&by_number, &packet(&address, value)).unwrap();
+            send(&by_text, &bundle(&packet(&address, param.spec().exact(value)))).unwrap();
+        }
+        assert_eq!((by_number.settings(), by_text.settings()), (wanted.clone(), wanted));
+    }
+
+    #[test]
+    fn agent_states_and_presets_go_by_name_and_never_by_path() {
+        let values = Values::default();
+        for (name, state) in [("thinking", State::Thinking), ("initializing", State::Listening)] {
+            send(&values, &packet("/orbvox/state", name)).unwrap();
+            assert_eq!(values.settings().state(), state);
+        }
+        send(&values, &packet("/orbvox/preset", "Ember")).unwrap();
+        assert_eq!(values.get(Param::Skin), 7.0);
+        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/presets/jade.toml");
+        assert!(send(&values, &packet("/orbvox/preset", path)).is_err());
+        assert!(send(&values, &packet("/orbvox/glow", f32::NAN)).is_err());
+    }
+
+    #[test]
+    fn damaged_and_deeply_nested_packets_are_survived() {
+        let (values, mut rng) = (Values::default(), fastrand::Rng::with_seed(14));
+        let mut nested = packet("/orbvox/glow", 2);
+        while nested.len() + 20 <= MAX_PACKET_BYTES {
+            nested = bundle(&nested);
+        }
+        send(&values, &nested).unwrap();
+        assert_eq!(values.get(Param::Glow), 2.0);
+        assert!(send(&values, &bundle(&nested)).is_err());
+        let samples =
+            [packet("/orbvox/skin", "jade"), bundle(&bundle(&packet("/orbvox/scale", 1.5_f32)))];
+        let refused = (0..20_000).filter(|round| {
+            let mut bytes = samples[round % 2].clone();
+            let at = rng.usize(..bytes.len());
+            bytes[at] = rng.u8(..);
+            bytes.truncate(rng.usize(..2 * bytes.len()));
+            send(&values, &bytes).is_err()
+        });
+        assert!(refused.count() > 5000);
+        assert!(
+            values.settings().iter().all(|(param, value)| param.spec().sanitise(value) == value)
+        );
+    }
+}

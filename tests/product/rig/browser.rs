@@ -1,0 +1,74 @@
+//! Real Chromium, and plain HTTP, against a page server on loopback.
+
+use super::with_home;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+pub fn free_port() -> u16 {
+    TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
+}
+
+pub fn chromium(home: &Path) -> Command {
+    // Ubuntu has another name for it.
+    let mut command = Command::new(if Path::new("/usr/bin/chromium").exists() {
+        "chromium"
+    } else {
+        "chromium-browser"
+    });
+    command.args([
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-sync",
+        "--test-type",
+    ]);
+    command.args(["--disable-background-networking", "--disable-component-update"]);
+    command.arg(format!("--user-data-dir={}", home.join("chromium").display()));
+    // SAFETY: it has no preconditions.
+    if unsafe { libc::geteuid() } == 0 {
+        command.arg("--no-sandbox");
+    }
+    with_home(&mut command, home).stderr(Stdio::null());
+    command
+}
+
+/// One connection, kept alive.
+pub struct Client {
+    stream: BufReader<TcpStream>,
+    port: u16,
+}
+
+impl Client {
+    pub fn connect(port: u16) -> Self {
+        super::wait_until("the server listens", || TcpStream::connect(("127.0.0.1", port)).is_ok());
+        Self { stream: BufReader::new(TcpStream::connect(("127.0.0.1", port)).unwrap()), port }
+    }
+
+    /// The status and the body. `PORT` in the request stands for the port, and a newline for CRLF.
+    pub fn ask(&mut self, request: &str) -> (u16, Vec<u8>) {
+        let request =
+            format!("{request}\n\n").replace("PORT", &self.port.to_string()).replace('\n', "\r\n");
+        self.stream.get_mut().write_all(request.as_bytes()).unwrap();
+        let head: Vec<_> = self
+            .stream
+            .by_ref()
+            .lines()
+            .map(Result::unwrap)
+            .take_while(|line| !line.is_empty())
+            .collect();
+        let length =
+            head.iter().find_map(|line| line.strip_prefix("Content-Length: ")?.parse().ok());
+        let mut body = vec![0; length.unwrap()];
+        self.stream.read_exact(&mut body).unwrap();
+        (head[0][9..12].parse().unwrap(), body)
+    }
+
+    pub fn frame(&mut self, side: u32) -> Vec<super::media::Pixel> {
+        let (status, body) =
+            self.ask(&format!("GET /frame/{side}x{side} HTTP/1.1\nHost: 127.0.0.1:PORT"));
+        assert_eq!(status, 200);
+        body.as_chunks().0.to_vec()
+    }
+}
