@@ -40,7 +40,7 @@ fn the_callback_never_allocates() {
                         Param::ALL.map(|param| (9, param, param.spec().value_at(fraction)));
                     let position = (!block.is_multiple_of(7)).then_some(block as i64);
                     std::thread::sleep(std::time::Duration::from_millis(2));
-                    let notes = [(10, 62, block % 2 == 0), (20, 36, true)];
+                    let notes = [(10, 62, block.is_multiple_of(2)), (20, 36, true)];
                     pass_through_beside(
                         &mut *processor,
                         &[audio, audio],
