@@ -22,39 +22,6 @@ const KEY: vec3f = vec3f(-0.5494, 0.6493, 0.5259);
 const FILL: vec3f = vec3f(0.8018, -0.3508, 0.4837);
 const BACK: vec3f = vec3f(0.7035, 0.4523, -0.5482);
 
-fn color(index: i32) -> vec3f {
-    return linear_from_srgb(stage.colors[index].rgb);
-}
-
-// Mixes the three colours, and gives back the brightness and some of the saturation that mixing
-// takes, so that blends stay vivid.
-fn blend(weights: vec3f) -> vec3f {
-    let palette: mat3x3f = mat3x3f(stage.colors[0].rgb, stage.colors[1].rgb, stage.colors[2].rgb);
-    let channels: mat3x3f = transpose(palette);
-    let top: f32 = dot(weights, max(channels[0], max(channels[1], channels[2])));
-    let bottom: f32 = dot(weights, min(channels[0], min(channels[1], channels[2])));
-    let mixed: vec3f = palette * weights;
-    let below_peak: vec3f = peak(mixed) - mixed;
-    let stretch: f32 = min((top - bottom) / max(peak(below_peak), 1e-4), 2.2);
-    return linear_from_srgb(top - below_peak * stretch);
-}
-
-// Smooth, −1 … 1, with about one swell for each 3 units.
-fn swell(point: vec3f) -> f32 {
-    return dot(sin(point), cos(point.yzx * 0.83 + 1.7)) / 1.5;
-}
-
-// Four octaves of swells, each turned and bent by the one before.
-fn cloud(start: vec3f) -> f32 {
-    const TURN: mat3x3f = mat3x3f(0.0, 1.68, 1.26, -1.68, 0.756, -1.008, -1.26, -1.008, 1.344);
-    let first: f32 = swell(start);
-    let second_point: vec3f = TURN * start + first;
-    let second: f32 = swell(second_point);
-    let third_point: vec3f = TURN * second_point + second;
-    let third: f32 = swell(third_point);
-    return 0.53 * first + 0.27 * second + 0.13 * third + 0.07 * swell(TURN * third_point + third);
-}
-
 fn longitude(direction: vec3f) -> f32 {
     return atan2(direction.y, direction.x + 1e-9);
 }
@@ -73,20 +40,6 @@ fn from_outline(surface: Surface) -> f32 {
     let squared: f32 = surface.facing * surface.facing;
     let per_pixel: f32 = max(length(vec2f(dpdx(squared), dpdy(squared))), 1e-6);
     return squared / (per_pixel * shorter_side() * stage.scale);
-}
-
-// The three colours around a circle.
-fn wheel(angle: f32) -> vec3f {
-    let weights: vec3f = 0.5 + 0.5 * cos(angle - TAU / 3.0 * vec3f(0.0, 1.0, 2.0));
-    let sharp: vec3f = weights * weights * weights;
-    return blend(sharp / (sharp.x + sharp.y + sharp.z));
-}
-
-// From the first colour through the second to the third.
-fn ramp(position: f32) -> vec3f {
-    let late: f32 = smoothstep(0.45, 1.0, position);
-    let early: f32 = 1.0 - smoothstep(0.0, 0.55, position);
-    return blend(vec3f(early, 1.0 - early - late, late));
 }
 
 // A step at zero, one pixel wide.
@@ -149,15 +102,4 @@ fn lamps(surface: Surface) -> vec3f {
     return vec3f(1.0, 0.97, 0.92) * softbox(ray, KEY, vec2f(0.45, 0.3), softness) * (0.5 + 0.7 * ray.y)
         + vec3f(0.3, 0.37, 0.5) * softbox(ray, FILL, vec2f(0.09, 0.65), softness)
         + vec3f(0.2, 0.23, 0.3) * softbox(ray, BACK, vec2f(0.1, 0.6), 2.0 * softness) * smoothstep(0.0, 0.4, surface.facing);
-}
-
-// Leaves light under the knee as it is, and eases the rest toward white.
-fn roll_off(light: vec3f) -> vec3f {
-    const KNEE: f32 = 0.7;
-    let positive: vec3f = max(light, vec3f(0.0));
-    let top: f32 = max(peak(positive), KNEE);
-    let over: f32 = 1.0 + 0.5 * (top - KNEE) / (1.0 - KNEE);
-    let eased: f32 = 1.0 - (1.0 - KNEE) / (over * over);
-    let excess: f32 = top - eased;
-    return mix(positive * eased / top, vec3f(eased), excess * excess / (excess * excess + 6.0));
 }

@@ -85,6 +85,6 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     let line: f32 = net(in.grid.xy);
     let wired: vec4f = vec4f(color.rgb * mix(0.5, 2.6, line), mix(0.14 * color.a, 1.0, line));
     color = mix(color, wired, stage.wireframe);
-    let alpha: f32 = clamp(color.a, 0.0, 1.0) * in.grid.z;
+    let alpha: f32 = clamp(color.a, 0.0, 1.0) * in.grid.z * stage.sphere_share;
     return vec4f((srgb_from_linear(roll_off(color.rgb)) + dither(in.pixel.xy)) * alpha, alpha);
 }

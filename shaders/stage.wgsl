@@ -5,7 +5,8 @@ struct Stage {
     world_from_body: mat4x4f,
     // sRGB.
     colors: array<vec4f, 3>,
-    backdrop: vec4f,
+    backdrop: vec3f,
+    eye_distance: f32,
     // In pixels. The body is drawn to a layer that is centred in the frame.
     frame_origin: vec2f,
     target_size: vec2f,
@@ -13,11 +14,12 @@ struct Stage {
     layer_size: vec2f,
     // The mesh's slots in a row, and its segments.
     grid: vec2u,
-    eye_distance: f32,
     scale: f32,
     shininess: f32,
     glow: f32,
     opacity: f32,
+    // While bodies crossfade.
+    sphere_share: f32,
     wireframe: f32,
     // Comes round every ten minutes, so animate on whole multiples of it.
     phase: f32,

@@ -1,22 +1,47 @@
-use crate::{Figures, median_ms};
+//! Every look beside the default one.
+
+use crate::{Figures, Times};
 use glam::UVec2;
 use orbvox::render::{Alpha, Offscreen};
 use orbvox::scene::Scene;
-use orbvox::settings::{Param, SKINS, Settings};
+use orbvox::settings::{Param, Settings};
+use std::hint::black_box;
 
-pub fn run() -> anyhow::Result<Figures> {
-    let mut offscreen = Offscreen::new(UVec2::new(1280, 720), Alpha::Straight)?;
-    let (mut figures, mut default_ms) = (Figures::new(), None);
-    for (index, skin) in SKINS.iter().enumerate() {
-        let mut scene = Scene::new(Settings::default().with([(Param::Skin, index as f32)]));
-        for hop in orbvox::analysis::demo_voice().as_chunks().0.iter().take(45) {
-            scene.tick(hop);
+pub fn run(out: &mut Figures) -> anyhow::Result<()> {
+    let (mut offscreen, voice) =
+        (Offscreen::new(UVec2::new(1280, 720), Alpha::Straight)?, orbvox::analysis::demo_voice());
+    let hops = &voice.as_chunks().0[30..60];
+    let mut usual = Scene::portrait(Settings::default());
+    usual.set(Param::Resolution, Param::Resolution.spec().default);
+    hops.iter().for_each(|hop| _ = usual.tick(hop));
+    for (param, first) in [(Param::Skin, 1), (Param::Body, 0)] {
+        for choice in (first..=param.spec().lane.max as u8).map(f32::from) {
+            let (mut scene, name) = (
+                Scene::new(Settings::default().with([(param, choice)])),
+                param.spec().format(choice),
+            );
+            let cpu = Times::of(120, |tick| {
+                scene.tick(&hops[tick % hops.len()]);
+                black_box(scene.frame(0.0));
+            });
+            // The default is drawn in turn with each look, so that a busy machine slows both.
+            let mut time = |scene: &mut Scene| {
+                let frame = scene.frame(0.0);
+                crate::milliseconds(|| drop(offscreen.draw(&frame).expect("a frame")))
+            };
+            let pairs: Vec<_> = (0..13).map(|_| (time(&mut scene), time(&mut usual))).collect();
+            if param == Param::Body {
+                out.add(format!("{name}_cpu_ms"), cpu.median());
+                out.add(
+                    format!("{name}_draw_ms"),
+                    Times::new(pairs.iter().map(|pair| pair.0)).median(),
+                );
+            }
+            out.add(
+                format!("{name}_draw_ratio"),
+                Times::new(pairs.iter().map(|(ours, usual)| ours / usual)).median(),
+            );
         }
-        let frame = scene.frame(0.0);
-        offscreen.draw(&frame)?;
-        let ms = median_ms(16, |_| drop(offscreen.draw(&frame)));
-        figures.push((format!("{}_ms", skin.id), ms));
-        figures.push((format!("{}_ratio", skin.id), ms / *default_ms.get_or_insert(ms)));
     }
-    Ok(figures)
+    Ok(())
 }

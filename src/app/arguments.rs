@@ -75,6 +75,7 @@ pub enum Command {
 pub enum Listing {
     Params,
     Skins,
+    Bodies,
     Presets,
     Devices,
 }

@@ -2,9 +2,10 @@
 
 use super::arguments::{AnalyseOptions, Listing, RenderOptions};
 use super::input;
+use crate::body::applies;
 use crate::export::{self, Progress, Replay};
 use crate::settings::preset::{Library, Preset};
-use crate::settings::{Param, SKINS};
+use crate::settings::{BODY_IDS, Param, SKINS};
 use anyhow::Result;
 use serde::Serialize;
 use std::io::{BufWriter, IsTerminal, Write, stderr, stdout};
@@ -90,10 +91,12 @@ pub fn list(what: Listing) -> Result<()> {
         Listing::Skins => (SKINS.iter())
             .map(|skin| (skin.id.into(), format!("uses {} of the 3 colours", skin.colors)))
             .collect(),
+        Listing::Bodies => BODY_IDS.iter().map(|&id| (id.into(), String::new())).collect(),
         Listing::Presets => (Library::of_user().all())
             .filter_map(|preset| preset.inspect_err(|error| eprintln!("{error:#}")).ok())
             .map(|Preset { name, settings }| {
-                (name, Param::Skin.spec().format(settings[Param::Skin]))
+                let shown = if applies(Param::Skin, &settings) { Param::Skin } else { Param::Body };
+                (name, shown.spec().format(settings[shown]))
             })
             .collect(),
         Listing::Devices => {
@@ -104,5 +107,7 @@ pub fn list(what: Listing) -> Result<()> {
         eprintln!("None found.");
     }
     let width = rows.iter().map(|(id, _)| id.len()).max().unwrap_or(0);
-    Ok(rows.iter().try_for_each(|(id, text)| writeln!(stdout(), "{id:width$}  {text}"))?)
+    Ok(rows.iter().try_for_each(|(id, text)| {
+        writeln!(stdout(), "{}", format!("{id:width$}  {text}").trim_end())
+    })?)
 }

@@ -5,8 +5,9 @@ use super::icons::{Icon, icon_button};
 use super::panel::Tab;
 use super::widgets::{heading, show_folder, title, value_button};
 use super::{Editor, theme, thumbnails};
+use crate::body::applies;
 use crate::settings::preset::{self, Library, Preset};
-use crate::settings::{Param, SKINS, Settings};
+use crate::settings::{Param, Settings};
 use egui::{Button, Key, TextEdit, Ui};
 use std::path::Path;
 
@@ -113,8 +114,16 @@ impl Editor {
                 self.show_preset((last + step) % count);
             }
         }
-        let skin = title(SKINS[self.edits.get(Param::Skin) as usize].id);
-        self.gallery_button(ui, Tab::Skins, "Skin", &skin, Param::Skin.spec().help);
+        let param =
+            if applies(Param::Skin, self.edits.settings()) { Param::Skin } else { Param::Body };
+        let name = title(&param.spec().format(self.edits.get(param)));
+        self.gallery_button(
+            ui,
+            Tab::Skins,
+            param.spec().name,
+            &name,
+            "The body, and the sphere's skin",
+        );
     }
 
     fn gallery_button(
@@ -138,17 +147,27 @@ impl Editor {
         self.looks.last_shown = index;
     }
 
-    pub(super) fn skin_gallery(&mut self, ui: &mut Ui) {
-        heading(ui, "Skins");
-        let current = self.edits.get(Param::Skin) as usize;
-        let kept = Param::COLORS.iter().flat_map(|color| color.hsv);
+    pub(super) fn body_gallery(&mut self, ui: &mut Ui) {
+        self.gallery(ui, "Body", Param::Body);
+    }
+
+    /// Each choice of a parameter, in the current colours.
+    pub(super) fn gallery(&mut self, ui: &mut Ui, name: &str, param: Param) {
+        heading(ui, name);
+        let kept = Param::COLORS.iter().flat_map(|color| color.hsv).chain([Param::Skin]);
         let base = Settings::default().with(kept.map(|param| (param, self.edits.get(param))));
         grid(ui, |ui| {
-            for (index, skin) in SKINS.iter().enumerate() {
-                let settings = base.clone().with([(Param::Skin, index as f32)]);
-                if thumbnails::tile(ui, &self.graphics, &title(skin.id), settings, index == current)
-                {
-                    self.edits.set(Param::Skin, index as f32);
+            for choice in (0..=param.spec().lane.max as u8).map(f32::from) {
+                let (name, settings) =
+                    (title(&param.spec().format(choice)), base.clone().with([(param, choice)]));
+                if thumbnails::tile(
+                    ui,
+                    &self.graphics,
+                    &name,
+                    settings,
+                    choice == self.edits.get(param),
+                ) {
+                    self.edits.set(param, choice);
                 }
             }
         });

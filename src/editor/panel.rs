@@ -4,6 +4,7 @@ use super::edits::Edits;
 use super::slider::{joint_slider, slider};
 use super::widgets::{choice, heading, switch};
 use super::{Editor, Extras, color_picker, theme};
+use crate::body::applies;
 use crate::settings::{Background, Param, SKINS};
 use egui::{Align2, Frame, Margin, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 
@@ -31,7 +32,12 @@ impl Editor {
         ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(Margin::symmetric(14, 6)).show(ui, |ui| match tab {
                 Tab::Voice => voice(ui, &mut self.edits, extras),
-                Tab::Shape => shape(ui, &mut self.edits),
+                Tab::Shape => {
+                    self.body_gallery(ui);
+                    if applies(Param::Density, self.edits.settings()) {
+                        shape(ui, &mut self.edits);
+                    }
+                }
                 Tab::Motion => motion(ui, &mut self.edits),
                 Tab::Look => look(ui, &mut self.edits),
                 Tab::Stage => stage(ui, &mut self.edits),
@@ -41,7 +47,12 @@ impl Editor {
                     extras.controls.iter_mut().for_each(|controls| controls(ui, tab));
                 }
                 Tab::Presets => self.preset_gallery(ui),
-                Tab::Skins => self.skin_gallery(ui),
+                Tab::Skins => {
+                    self.body_gallery(ui);
+                    if applies(Param::Skin, self.edits.settings()) {
+                        self.gallery(ui, "Skins", Param::Skin);
+                    }
+                }
             });
         });
     }
@@ -75,15 +86,18 @@ fn motion(ui: &mut Ui, edits: &mut Edits) {
     heading(ui, "At rest");
     axes(ui, edits, Param::DRIFT);
     slider(ui, edits, Param::Breathing);
-    heading(ui, "Spin");
-    sliders(ui, edits, &Param::SPIN);
+    if applies(Param::SpinX, edits.settings()) {
+        heading(ui, "Spin");
+        sliders(ui, edits, &Param::SPIN);
+    }
     heading(ui, "States");
     sliders(ui, edits, &[Param::Transition, Param::ThinkingTime]);
 }
 
 fn look(ui: &mut Ui, edits: &mut Edits) {
     heading(ui, "Colours");
-    let count = SKINS[edits.get(Param::Skin) as usize].colors;
+    let has_skin = applies(Param::Skin, edits.settings());
+    let count = if has_skin { SKINS[edits.get(Param::Skin) as usize].colors } else { 3 };
     let width = (ui.available_width() + 6.0) / count as f32 - 6.0;
     ui.horizontal(|ui| {
         for &color in &Param::COLORS[..count] {
@@ -92,7 +106,9 @@ fn look(ui: &mut Ui, edits: &mut Edits) {
     });
     heading(ui, "Surface");
     sliders(ui, edits, &[Param::Shininess, Param::Glow, Param::Opacity]);
-    switch(ui, edits, Param::Wireframe);
+    if applies(Param::Wireframe, edits.settings()) {
+        switch(ui, edits, Param::Wireframe);
+    }
 }
 
 fn stage(ui: &mut Ui, edits: &mut Edits) {
@@ -108,6 +124,9 @@ fn stage(ui: &mut Ui, edits: &mut Edits) {
 
 /// One slider for x, y and z while they are linked, and three otherwise.
 fn axes(ui: &mut Ui, edits: &mut Edits, params: [Param; 3]) {
+    if !applies(params[0], edits.settings()) {
+        return;
+    }
     let first = params[0].spec();
     let (name, id) = (first.name.trim_end_matches(" X"), ui.scope_id().with(("split", first.id)));
     let is_split = params.iter().any(|&param| edits.get(param) != edits.get(params[0]))

@@ -18,7 +18,10 @@ impl Editor {
         let on_frame = |offset: egui::Vec2| Vec2::new(offset.x, -offset.y) / rect.size().min_elem();
 
         let drag = on_frame(response.drag_delta());
-        if drag.is_finite() && drag != Vec2::ZERO {
+        if drag.is_finite()
+            && drag != Vec2::ZERO
+            && crate::body::applies(Param::RotationX, self.edits.settings())
+        {
             let turn = Quat::from_scaled_axis(Vec3::new(-drag.y, drag.x, 0.0) * DRAG_RADIANS);
             let before =
                 camera::rotation_from_degrees(self.edits.settings().vector(Param::ROTATION));

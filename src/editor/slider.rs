@@ -2,13 +2,16 @@
 
 use super::edits::Edits;
 use super::{theme, widgets};
+use crate::body::applies;
 use crate::settings::{Param, Spec};
 use egui::{Align2, CursorIcon, Rect, Response, Sense, Ui, WidgetInfo, lerp, pos2, vec2};
 
 const FINE: f32 = 0.1;
 
 pub fn slider(ui: &mut Ui, edits: &mut Edits, param: Param) {
-    joint_slider(ui, edits, param.spec().name, &[param]);
+    if applies(param, edits.settings()) {
+        joint_slider(ui, edits, param.spec().name, &[param]);
+    }
 }
 
 /// One slider that sets all of `params`, and shows the first.

@@ -186,11 +186,11 @@ fn axes_move_together_until_they_are_split() {
 #[test]
 fn skin_state_and_colour_are_picked_by_mouse() {
     let mut rig = Rig::new();
-    for label in ["Skin", "Chrome", "Thinking", "Look", "Colour 1"] {
+    for label in ["Skin", "Matte", "Thinking", "Look", "Colour 1"] {
         rig.click(label);
     }
-    assert_eq!((rig.settings()[Param::Skin], rig.settings()[Param::State]), (13.0, 3.0));
-    assert!(!rig.shows("Colour 2"), "chrome has one colour");
+    assert_eq!((rig.settings()[Param::Skin], rig.settings()[Param::State]), (9.0, 3.0));
+    assert!(!rig.shows("Colour 2"), "matte has one colour");
     rig.click("Hues");
     assert!((rig.settings()[Param::Color1Hue] - 180.0).abs() < 1.0);
     rig.click("Hex value");
@@ -265,7 +265,7 @@ fn the_mouse_turns_scales_and_dents_the_body() {
     let mut live = rig.instance.scene.live();
     let frame = live.frame();
     let slots = (0..=180).flat_map(|row| (0..=180).map(move |column| (row, column)));
-    let positions = slots.map(|(row, column)| frame.mesh.vertex(row, column).0);
+    let positions = slots.map(|(row, column)| frame.mesh().unwrap().vertex(row, column).0);
     let deepest = positions.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap();
     assert!(deepest.length() < 0.9 && (frame.look.world_from_body * deepest).normalize().z > 0.99);
 }
@@ -290,4 +290,24 @@ fn the_browser_source_shows_its_address_or_that_its_port_is_in_use() {
     let copied = egui::OutputCommand::CopyText(format!("http://{address}/"));
     assert!(rig.harness.output().platform_output.commands.contains(&copied));
     assert!(std::net::TcpStream::connect(address).is_ok());
+}
+
+#[test]
+fn another_body_shows_only_its_own_controls_and_leaves_the_spheres_settings_alone() {
+    let mut rig = Rig::new();
+    for label in ["Shape", "Black hole"] {
+        rig.click(label);
+    }
+    rig.drag("Picture", vec2(100.0, 0.0));
+    for (tab, gone, kept) in [
+        ("Motion", "Drift", "Transition"),
+        ("Look", "Wireframe", "Colour 3"),
+        ("Stage", "Rotation", "Scale"),
+        ("Shape", "Spikes", "Iris"),
+    ] {
+        rig.click(tab);
+        assert!(!rig.shows(gone) && rig.shows(kept), "{tab}");
+    }
+    rig.click("Sphere");
+    assert_eq!(rig.settings(), Settings::default());
 }

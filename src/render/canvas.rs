@@ -1,26 +1,26 @@
 //! One picture's textures and buffers, and the passes that fill them.
 
-use super::fringe::Outline;
 use super::pipelines::{BLOOM_FORMAT, DEPTH_FORMAT, LAYER_FORMAT, Renderer};
 use super::stage::Stage;
-use crate::body::Mesh;
+use super::surface::Surface;
+use crate::body::{BODIES, Pose};
 use crate::scene::{Frame, camera};
 use glam::{UVec2, Vec2};
 use std::sync::Arc;
-use wgpu::util::DeviceExt;
 use wgpu::*;
 
 /// Texels along the frame's shorter side, at each level of the bloom.
 const BLOOM_LEVELS: [u32; 4] = [128, 64, 32, 16];
 /// The share that each wider level takes of the one before.
-const BLOOM_SPREAD: f64 = 0.72;
+const BLOOM_SPREAD: f32 = 0.72;
+pub const DIALS_BYTES: u64 = 512;
 
 pub struct Canvas {
     renderer: Arc<Renderer>,
-    stage: Buffer,
-    stage_group: BindGroup,
+    stage: Uniform,
+    dials: [Option<Uniform>; BODIES.len()],
     targets: Option<Targets>,
-    geometry: Option<Geometry>,
+    surface: Option<Surface>,
 }
 
 struct Targets {
@@ -37,32 +37,38 @@ struct Readable {
     group: BindGroup,
 }
 
-struct Geometry {
-    segments: usize,
-    planes: Buffer,
-    indices: Buffer,
-    outline: Outline,
-    edges: Buffer,
+struct Uniform {
+    buffer: Buffer,
+    group: BindGroup,
+}
+
+impl Uniform {
+    fn new(renderer: &Renderer, label: &str, size: u64) -> Self {
+        let buffer = renderer.device.create_buffer(&BufferDescriptor {
+            label: Some(label),
+            size,
+            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let group = renderer.device.create_bind_group(&BindGroupDescriptor {
+            label: Some(label),
+            layout: &renderer.stage_layout,
+            entries: &[
+                BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() },
+                BindGroupEntry {
+                    binding: 1,
+                    resource: BindingResource::Sampler(&renderer.sampler),
+                },
+            ],
+        });
+        Self { buffer, group }
+    }
 }
 
 impl Canvas {
     pub fn new(renderer: Arc<Renderer>) -> Self {
-        let stage = renderer.device.create_buffer(&BufferDescriptor {
-            label: Some("stage"),
-            size: size_of::<Stage>() as u64,
-            usage: BufferUsages::UNIFORM | BufferUsages::COPY_DST,
-            mapped_at_creation: false,
-        });
-        let sampler = BindingResource::Sampler(&renderer.sampler);
-        let stage_group = renderer.device.create_bind_group(&BindGroupDescriptor {
-            label: Some("stage"),
-            layout: &renderer.stage_layout,
-            entries: &[
-                BindGroupEntry { binding: 0, resource: stage.as_entire_binding() },
-                BindGroupEntry { binding: 1, resource: sampler },
-            ],
-        });
-        Self { renderer, stage, stage_group, targets: None, geometry: None }
+        let stage = Uniform::new(&renderer, "stage", size_of::<Stage>() as u64);
+        Self { renderer, stage, dials: Default::default(), targets: None, surface: None }
     }
 
     /// Records all but the composite. Submit the encoder before preparing this canvas again.
@@ -73,24 +79,36 @@ impl Canvas {
         let fits = frame.look.scale <= camera::FITTING_SCALE;
         let layer_size = if fits { UVec2::splat(frame_size.min_element()) } else { frame_size };
         self.targets.take_if(|old| (old.frame_size, old.layer_size) != (frame_size, layer_size));
-        self.geometry.take_if(|old| old.segments != frame.mesh.segments());
         self.targets.get_or_insert_with(|| Targets::new(renderer, frame_size, layer_size));
-        self.geometry
-            .get_or_insert_with(|| Geometry::new(&renderer.device, frame.mesh))
-            .upload(renderer, frame);
-        let (Some(targets), Some(geometry)) = (&self.targets, &self.geometry) else { return };
-
         let stage = Stage::new(frame, frame_size, layer_size, renderer.alpha);
-        renderer.queue.write_buffer(&self.stage, 0, bytemuck::bytes_of(&stage));
-        self.draw_body(encoder, targets, geometry, &frame.look.skins);
-        self.draw_halo(encoder, targets, frame.look.glow);
+        renderer.queue.write_buffer(&self.stage.buffer, 0, bytemuck::bytes_of(&stage));
+        for (pose, dials) in frame.poses.iter().zip(&mut self.dials) {
+            match pose {
+                Some(Pose::Mesh(mesh)) => {
+                    self.surface.take_if(|old| old.segments != mesh.segments());
+                    let surface =
+                        self.surface.get_or_insert_with(|| Surface::new(&renderer.device, mesh));
+                    surface.upload(renderer, mesh, &frame.look);
+                }
+                Some(Pose::Dials(bytes)) => {
+                    let dials =
+                        dials.get_or_insert_with(|| Uniform::new(renderer, "dials", DIALS_BYTES));
+                    renderer.queue.write_buffer(&dials.buffer, 0, bytes);
+                }
+                None => {}
+            }
+        }
+        if let Some(targets) = &self.targets {
+            self.draw_bodies(encoder, targets, frame);
+            self.draw_halo(encoder, targets, frame.look.glow);
+        }
     }
 
     /// Says where in a larger target the picture goes. After `prepare`, it fills the target.
     pub fn move_to(&self, origin: Vec2, target_size: Vec2) {
         let placement = [origin, target_size];
         self.renderer.queue.write_buffer(
-            &self.stage,
+            &self.stage.buffer,
             Stage::ORIGIN_OFFSET,
             bytemuck::bytes_of(&placement),
         );
@@ -99,7 +117,7 @@ impl Canvas {
     /// The pass's viewport must be its whole target.
     pub fn paint(&self, pass: &mut RenderPass) {
         let Some(targets) = &self.targets else { return };
-        pass.set_bind_group(0, &self.stage_group, &[]);
+        pass.set_bind_group(0, &self.stage.group, &[]);
         pass.set_bind_group(1, &targets.layer.group, &[]);
         pass.set_bind_group(2, &targets.halo.group, &[]);
         pass.set_pipeline(&self.renderer.composite);
@@ -110,18 +128,12 @@ impl Canvas {
 
     fn cover(&self, pass: &mut RenderPass, pipeline: &RenderPipeline, source: &Readable) {
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.stage_group, &[]);
+        pass.set_bind_group(0, &self.stage.group, &[]);
         pass.set_bind_group(1, &source.group, &[]);
         pass.draw(0..3, 0..1);
     }
 
-    fn draw_body(
-        &self,
-        encoder: &mut CommandEncoder,
-        targets: &Targets,
-        geometry: &Geometry,
-        skins: &[f32],
-    ) {
+    fn draw_bodies(&self, encoder: &mut CommandEncoder, targets: &Targets, frame: &Frame) {
         let mut pass = encoder.begin_render_pass(&RenderPassDescriptor {
             label: Some("body"),
             color_attachments: &[Some(RenderPassColorAttachment {
@@ -137,25 +149,20 @@ impl Canvas {
             }),
             ..Default::default()
         });
-        pass.set_bind_group(0, &self.stage_group, &[]);
-        let plane_bytes = geometry.planes.size() / Mesh::PLANES as u64;
-        for plane in 0..Mesh::PLANES as u32 {
-            pass.set_vertex_buffer(plane, geometry.planes.slice(u64::from(plane) * plane_bytes..));
+        pass.set_bind_group(0, &self.stage.group, &[]);
+        if let (Some(surface), Some(_)) = (&self.surface, frame.mesh()) {
+            surface.draw(&mut pass, &self.renderer, &frame.look.skins);
         }
-        pass.set_index_buffer(geometry.indices.slice(..), IndexFormat::Uint32);
-        let mut drawn = 0.0;
-        // A share under one 8-bit step is not worth a draw.
-        for (index, &share) in skins.iter().enumerate().filter(|(_, share)| **share > 1.0 / 255.0) {
-            drawn += share;
-            pass.set_blend_constant(grey(f64::from(share / drawn)));
-            pass.set_pipeline(&self.renderer.skin(index).surface);
-            pass.draw_indexed(0..(geometry.indices.size() / 4) as u32, 0, 0..1);
+        for body in (0..BODIES.len()).filter(|&body| frame.poses[body].is_some()) {
+            if let (Some(drawing), Some(dials)) = (&BODIES[body].drawing, &self.dials[body])
+                && let Some(pipeline) = self.renderer.figure(body)
+            {
+                pass.set_pipeline(pipeline);
+                pass.set_bind_group(1, &dials.group, &[]);
+                pass.set_blend_constant(grey(frame.look.bodies[body]));
+                pass.draw(0..4, 0..drawing.quads);
+            }
         }
-        let strongest =
-            (0..skins.len()).max_by(|&a, &b| skins[a].total_cmp(&skins[b])).unwrap_or(0);
-        pass.set_pipeline(&self.renderer.skin(strongest).fringe);
-        pass.set_vertex_buffer(0, geometry.edges.slice(..));
-        pass.draw(0..4, 0..geometry.outline.edges.len() as u32);
     }
 
     fn draw_halo(&self, encoder: &mut CommandEncoder, targets: &Targets, glow: f32) {
@@ -165,7 +172,7 @@ impl Canvas {
             begin_pass(encoder, &targets.halo.view, clear);
             return;
         }
-        let mut filter = |pipeline, source, target: &Readable, share: f64| {
+        let mut filter = |pipeline, source, target: &Readable, share: f32| {
             let load = if share < 1.0 { LoadOp::Load } else { clear };
             let mut pass = begin_pass(encoder, &target.view, load);
             pass.set_blend_constant(grey(share));
@@ -182,7 +189,8 @@ impl Canvas {
     }
 }
 
-fn grey(value: f64) -> Color {
+pub fn grey(value: f32) -> Color {
+    let value = value.into();
     Color { r: value, g: value, b: value, a: value }
 }
 
@@ -244,47 +252,6 @@ impl Targets {
             layer: readable("layer", layer_size, LAYER_FORMAT),
             bloom: BLOOM_LEVELS.map(bloom),
             halo: bloom(BLOOM_LEVELS[0]),
-        }
-    }
-}
-
-fn edge_buffer(device: &Device, size: u64) -> Buffer {
-    let usage = BufferUsages::VERTEX | BufferUsages::COPY_DST;
-    device.create_buffer(&BufferDescriptor {
-        label: Some("outline"),
-        size,
-        usage,
-        mapped_at_creation: false,
-    })
-}
-
-impl Geometry {
-    fn upload(&mut self, renderer: &Renderer, Frame { look, mesh }: &Frame) {
-        renderer.queue.write_buffer(&self.planes, 0, bytemuck::cast_slice(mesh.planes()));
-        self.outline.trace(mesh, look.world_from_body.inverse() * camera::eye(look));
-        let edges: &[u8] = bytemuck::cast_slice(&self.outline.edges);
-        if edges.len() as u64 > self.edges.size() {
-            self.edges = edge_buffer(&renderer.device, 2 * edges.len() as u64);
-        }
-        renderer.queue.write_buffer(&self.edges, 0, edges);
-    }
-
-    fn new(device: &Device, mesh: &Mesh) -> Self {
-        let buffer = |label, contents: &[u8], usage| {
-            let label = Some(label);
-            device.create_buffer_init(&util::BufferInitDescriptor { label, contents, usage })
-        };
-        let planes_usage = BufferUsages::VERTEX | BufferUsages::COPY_DST;
-        Self {
-            segments: mesh.segments(),
-            outline: Outline::default(),
-            edges: edge_buffer(device, 1 << 18),
-            planes: buffer("mesh planes", bytemuck::cast_slice(mesh.planes()), planes_usage),
-            indices: buffer(
-                "mesh indices",
-                bytemuck::cast_slice(&mesh.triangles()),
-                BufferUsages::INDEX,
-            ),
         }
     }
 }

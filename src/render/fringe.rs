@@ -3,7 +3,7 @@
 //! It looks like four samples a pixel. Without a GPU it takes little more than half their time,
 //! since only the outlines pay for it.
 
-use crate::body::Mesh;
+use crate::body::sphere::Mesh;
 use glam::Vec3;
 
 /// One end of an edge. The fourth parts are its longitude and latitude, 0 … 1.
@@ -83,7 +83,7 @@ fn face_the_eye(mesh: &Mesh, row: usize, eye: Vec3, cells: &mut Vec<[bool; 2]>) 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::body::Sphere;
+    use crate::body::sphere::Sphere;
 
     #[test]
     fn a_ball_has_one_closed_outline_that_runs_counter_clockwise() {

@@ -9,6 +9,7 @@ mod offscreen;
 mod pipelines;
 mod shaders;
 mod stage;
+mod surface;
 mod warm_up;
 
 pub use canvas::Canvas;

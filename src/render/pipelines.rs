@@ -2,7 +2,8 @@
 
 use super::fringe::End;
 use super::shaders;
-use crate::body::Mesh;
+use crate::body::BODIES;
+use crate::body::sphere::Mesh;
 use crate::settings::SKINS;
 use std::sync::OnceLock;
 use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
@@ -51,6 +52,7 @@ pub struct Renderer {
     pub(super) composite: RenderPipeline,
     pub(super) margin: RenderPipeline,
     skins: [OnceLock<SkinPipelines>; SKINS.len()],
+    figures: [OnceLock<RenderPipeline>; BODIES.len()],
 }
 
 impl Renderer {
@@ -112,10 +114,32 @@ impl Renderer {
             device: device.clone(),
             queue: queue.clone(),
             skins: Default::default(),
+            figures: Default::default(),
             alpha,
             stage_layout,
             texture_layout,
         }
+    }
+
+    /// A body other than the sphere. It adds its light to the layer, times the blend constant.
+    pub(super) fn figure(&self, body: usize) -> Option<&RenderPipeline> {
+        let drawing = BODIES[body].drawing.as_ref()?;
+        Some(self.figures[body].get_or_init(|| {
+            let add = BlendComponent { dst_factor: BlendFactor::One, ..FADE.color };
+            let recipe = Recipe {
+                module: &shader_module(&self.device, "body", &shaders::figure(drawing)),
+                entry_points: ["place", "shade"],
+                groups: &[Some(&self.stage_layout); 2],
+                buffers: &[],
+                topology: TriangleStrip,
+                target: ColorTargetState {
+                    blend: Some(BlendState { color: add, alpha: add }),
+                    ..LAYER_FORMAT.into()
+                },
+                depth: Some(depth(CompareFunction::Always, false)),
+            };
+            recipe.build(&self.device)
+        }))
     }
 
     /// Compiles at the first call, from any thread.
@@ -142,14 +166,8 @@ impl Renderer {
                     buffers,
                     topology,
                     target: ColorTargetState { blend: Some(blend), ..LAYER_FORMAT.into() },
-                    depth: Some(DepthStencilState {
-                        format: DEPTH_FORMAT,
-                        depth_write_enabled: Some(writes_depth),
-                        // A second skin lands exactly on the first.
-                        depth_compare: Some(CompareFunction::LessEqual),
-                        stencil: Default::default(),
-                        bias: Default::default(),
-                    }),
+                    // A second skin lands exactly on the first.
+                    depth: Some(depth(CompareFunction::LessEqual, writes_depth)),
                 };
                 recipe.build(&self.device)
             };
@@ -163,6 +181,16 @@ impl Renderer {
                 fringe: on_layer("place_fringe", &edges, TriangleStrip, OVER, false),
             }
         })
+    }
+}
+
+fn depth(compare: CompareFunction, writes: bool) -> DepthStencilState {
+    DepthStencilState {
+        format: DEPTH_FORMAT,
+        depth_write_enabled: Some(writes),
+        depth_compare: Some(compare),
+        stencil: Default::default(),
+        bias: Default::default(),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Joins the WGSL files into modules.
 
+use crate::body::Drawing;
 use crate::settings::Skin;
 
 macro_rules! wgsl {
@@ -9,14 +10,19 @@ macro_rules! wgsl {
 pub const POST: &str = wgsl!("stage", "screen", "bloom", "composite");
 
 pub fn sphere(skin: &Skin) -> String {
-    [wgsl!("stage", "lighting", "sphere"), skin.shader].concat()
+    [wgsl!("stage", "palette", "lighting", "sphere"), skin.shader].concat()
+}
+
+pub fn figure(drawing: &Drawing) -> String {
+    [wgsl!("stage", "palette", "figure"), drawing.dials, drawing.shader].concat()
 }
 
 #[cfg(test)]
 pub mod tests {
     use super::*;
+    use crate::body::{BODIES, Pose};
     use crate::settings::SKINS;
-    use wgpu::naga::{Module, front, valid};
+    use wgpu::naga::{Module, TypeInner, front, valid};
 
     pub fn validated(source: &str) -> Module {
         let module = front::wgsl::parse_str(source)
@@ -25,6 +31,19 @@ pub mod tests {
             .validate(&module)
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
         module
+    }
+
+    #[test]
+    fn every_body_is_valid_and_its_dials_have_the_size_that_its_shader_reads() {
+        for kind in BODIES.iter().skip(1) {
+            let module = validated(&figure(kind.drawing.as_ref().unwrap()));
+            let dials = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Dials"));
+            let TypeInner::Struct { members, .. } = &dials.unwrap().1.inner else { panic!() };
+            // Both sides list the same fields in order, so equal ends mean that neither has a gap.
+            let end = members.last().unwrap().offset as usize + 4;
+            assert!(matches!((kind.new)().pose(), Pose::Dials(bytes) if bytes.len() == end));
+            assert!(end as u64 <= crate::render::canvas::DIALS_BYTES);
+        }
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::Alpha;
 use crate::scene::{Frame, camera};
-use glam::{Mat4, UVec2, Vec2, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -10,17 +10,18 @@ pub struct Stage {
     clip_from_world: Mat4,
     world_from_body: Mat4,
     colors: [Vec4; 3],
-    backdrop: Vec4,
+    backdrop: Vec3,
+    eye_distance: f32,
     frame_origin: Vec2,
     target_size: Vec2,
     frame_size: Vec2,
     layer_size: Vec2,
     grid: [u32; 2],
-    eye_distance: f32,
     scale: f32,
     shininess: f32,
     glow: f32,
     opacity: f32,
+    sphere_share: f32,
     wireframe: f32,
     phase: f32,
     push: f32,
@@ -38,17 +39,20 @@ impl Stage {
             clip_from_world: camera::clip_from_world(extent),
             world_from_body: Mat4::from_quat(look.world_from_body),
             colors: look.colors.map(|color| color.extend(1.0)),
-            backdrop: look.backdrop.extend(1.0),
+            backdrop: look.backdrop,
             frame_origin: Vec2::ZERO,
             target_size: frame_size.as_vec2(),
             frame_size: frame_size.as_vec2(),
             layer_size: layer_size.as_vec2(),
-            grid: [frame.mesh.stride() as u32, frame.mesh.segments() as u32],
+            grid: frame
+                .mesh()
+                .map_or([1; 2], |mesh| [mesh.stride() as u32, mesh.segments() as u32]),
             eye_distance: camera::DISTANCE,
             scale: look.scale,
             shininess: look.shininess,
             glow: look.glow,
             opacity: look.opacity,
+            sphere_share: look.bodies[crate::body::SPHERE],
             wireframe: look.wireframe,
             phase: look.phase,
             push: look.push,
@@ -70,9 +74,9 @@ mod tests {
             ($($field:ident)*) => { [$((stringify!($field), std::mem::offset_of!(Stage, $field))),*] };
         }
         let in_rust = offsets!(
-            clip_from_world world_from_body colors backdrop frame_origin target_size frame_size layer_size grid
-            eye_distance scale shininess glow opacity wireframe phase push background
-            straight_alpha
+            clip_from_world world_from_body colors backdrop eye_distance frame_origin target_size
+            frame_size layer_size grid scale shininess glow opacity sphere_share wireframe phase
+            push background straight_alpha
         );
         let module = validated(POST);
         let stage = module.types.iter().find(|(_, ty)| ty.name.as_deref() == Some("Stage"));

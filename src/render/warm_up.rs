@@ -1,6 +1,7 @@
-//! Compiles every shader ahead of its first use, so that a change of skin never stalls the picture.
+//! Compiles every shader ahead of its first use, so that a change of look never stalls the picture.
 
 use super::Renderer;
+use crate::body::BODIES;
 use crate::settings::SKINS;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -17,9 +18,9 @@ impl WarmUp {
         let cancelled = Arc::<AtomicBool>::default();
         let is_cancelled = cancelled.clone();
         let thread = thread::Builder::new().name("shader warm-up".into()).spawn(move || {
-            for skin in (0..SKINS.len()).take_while(|_| !is_cancelled.load(Ordering::Relaxed)) {
-                renderer.skin(skin);
-            }
+            let is_wanted = |_: &usize| !is_cancelled.load(Ordering::Relaxed);
+            (0..SKINS.len()).take_while(is_wanted).for_each(|skin| _ = renderer.skin(skin));
+            (0..BODIES.len()).take_while(is_wanted).for_each(|body| _ = renderer.figure(body));
         });
         Self { cancelled, thread: thread.ok() }
     }

@@ -1,7 +1,7 @@
 //! The fixed camera. The frame's shorter side always holds the largest body at scale 1.
 
 use super::Look;
-use crate::body::MAX_RADIUS;
+use crate::body::sphere::MAX_RADIUS;
 use glam::{EulerRot, Mat4, Quat, Vec2, Vec3};
 
 pub const DISTANCE: f32 = 7.0;

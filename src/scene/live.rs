@@ -84,7 +84,8 @@ impl LiveScene {
     pub fn rest(&mut self) {
         self.reader.pause();
         (self.inbox, self.pacer) = Default::default();
-        (self.playhead, self.last_advance, self.scene.sphere) = (0.0, None, None);
+        (self.playhead, self.last_advance) = (0.0, None);
+        self.scene = Scene::new(self.hub.values.settings());
     }
 
     pub fn scene(&self) -> &Scene {

@@ -14,15 +14,12 @@ pub use live::LiveScene;
 pub use shared::{Clock, SharedScene, Viewer};
 
 use crate::analysis::{Analyser, BINS, Conversation, Hop, Reading, TICK_SECONDS};
-use crate::body::{Shape, Sphere};
+use crate::body::sphere::Shape;
+use crate::body::{BODIES, Body, Senses};
 use crate::settings::timeline::Action;
 use crate::settings::{Param, Settings, State};
 use motion::Motion;
-use std::collections::VecDeque;
 use style::Style;
-
-/// A radius forgets at least a quarter of its past with each tick, so nothing older shows in f32.
-const REMEMBERED_TICKS: usize = 64;
 
 pub struct Scene {
     settings: Settings,
@@ -35,9 +32,7 @@ pub struct Scene {
     ticks: u64,
     motion: Motion,
     style: Style,
-    /// Ticks that the sphere has yet to take. It takes them only when a frame is wanted.
-    pending: VecDeque<Shape>,
-    sphere: Option<Sphere>,
+    bodies: [Box<dyn Body>; BODIES.len()],
 }
 
 impl Scene {
@@ -52,8 +47,7 @@ impl Scene {
             state: State::Idle,
             ticks: 0,
             motion: Motion::default(),
-            pending: VecDeque::with_capacity(REMEMBERED_TICKS),
-            sphere: None,
+            bodies: BODIES.each_ref().map(|kind| (kind.new)()),
         }
     }
 
@@ -61,10 +55,21 @@ impl Scene {
     pub fn portrait(settings: Settings) -> Self {
         let mut scene = Self::new(settings.with([(Param::Resolution, 72.0)]));
         let push = 0.15 * scene.settings[Param::Reactivity];
-        scene.reading = Reading { active: true, push, ..Reading::default() };
+        scene.reading = Reading {
+            active: true,
+            push,
+            mixed: glam::Vec3::new(0.3, 0.1, 0.0),
+            ..Reading::default()
+        };
+        let vowel = std::array::from_fn(|bin| {
+            (150.0 + 40.0 * (bin as f32 / 7.0).cos() - 0.35 * bin as f32) as u8
+        });
+        scene.motion.moods.speaking = 1.0;
         let shape =
             scene.motion.tick(&scene.reading, State::Speaking, &scene.settings, &scene.style);
-        scene.pending.push_back(Shape { follow: 1.0, ..shape });
+        for _ in 0..4 {
+            scene.move_bodies(&Shape { follow: 1.0, ..shape }, Some(&vowel));
+        }
         scene
     }
 
@@ -113,10 +118,16 @@ impl Scene {
             .unwrap_or(followed);
         self.style.tick(&self.settings);
         let shape = self.motion.tick(&self.reading, self.state, &self.settings, &self.style);
-        self.forget_all_but(REMEMBERED_TICKS - 1);
-        self.pending.push_back(shape);
+        self.move_bodies(&shape, None);
         self.ticks += 1;
         self.reading
+    }
+
+    fn move_bodies(&mut self, shape: &Shape, other_bins: Option<&[u8; BINS]>) {
+        let (tick, reading, settings) = (self.ticks, &self.reading, &self.settings);
+        let bins = other_bins.unwrap_or(self.analyser.bins());
+        let senses = Senses { tick, reading, bins, settings, moods: self.motion.moods, shape };
+        self.bodies.iter_mut().for_each(|body| body.tick(&senses));
     }
 
     pub fn ticks(&self) -> u64 {
@@ -152,23 +163,14 @@ impl Scene {
 
     pub fn frame(&mut self, seconds_after: f64) -> Frame<'_> {
         let look = self.look(seconds_after);
-        let segments = self.settings[Param::Resolution] as usize;
-        let seed = self.settings[Param::Seed] as u32;
-        let resized = self.sphere.take_if(|sphere| sphere.segments() != segments).is_some();
-        let sphere = self.sphere.get_or_insert_with(|| Sphere::new(segments, seed));
-        sphere.reseed(seed);
-        if resized && let Some(first) = self.pending.front_mut() {
-            // A new grid takes the shape at once, where it would swell from a ball.
-            first.follow = 1.0;
-        }
-        for shape in self.pending.drain(..) {
-            sphere.step(&shape);
-        }
-        Frame { look, mesh: sphere.mesh() }
+        let mut shares = look.bodies.into_iter();
+        let poses =
+            self.bodies.each_mut().map(|body| (shares.next() > Some(0.0)).then(|| body.pose()));
+        Frame { look, poses }
     }
 
     fn forget_all_but(&mut self, ticks: usize) {
-        self.pending.drain(..self.pending.len().saturating_sub(ticks));
+        self.bodies.iter_mut().for_each(|body| body.forget_all_but(ticks));
     }
 }
 

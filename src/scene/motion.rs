@@ -2,16 +2,19 @@
 
 use super::style::{Style, ramp, transition_step};
 use crate::analysis::{Reading, TICK_SECONDS};
-use crate::body::{Dent, MAX_DENTS, Shape};
+use crate::body::Moods;
+use crate::body::sphere::{Dent, MAX_DENTS, Shape};
 use crate::settings::{Param, Settings, State};
 use glam::{DQuat, DVec3, Quat, Vec3};
 
+const SPEAKING_HOLD_TICKS: u32 = 40;
 const BREATH_FADE_SECONDS: f64 = 0.3;
 
 #[derive(Default)]
 pub struct Motion {
-    pub(super) listening: f32,
-    pub(super) thinking: f32,
+    pub moods: Moods,
+    /// The body has been speaking within this many ticks. Its mood lasts through short pauses.
+    speaking_ticks: u32,
     thought: f64,
     was_thinking: bool,
     noise_time: DVec3,
@@ -52,8 +55,8 @@ impl Motion {
             density: style.value(Param::Density),
             noise_time: self.noise_time,
             push: reading.push,
-            listening: self.listening,
-            thinking: self.thinking,
+            listening: self.moods.listening,
+            thinking: self.moods.thinking,
             thought: self.thought as f32,
             follow: if reading.active { 0.3 + 0.4 * settings[Param::Response] } else { 0.25 },
             dents: self.dents,
@@ -70,8 +73,16 @@ impl Motion {
         self.thought = (self.thought + share).min(1.0);
 
         let step = transition_step(settings);
-        self.thinking = ramp(self.thinking, f32::from(is_thinking && self.thought < 1.0), step);
-        self.listening = ramp(self.listening, f32::from(state == State::Listening), step);
+        self.speaking_ticks = match state {
+            State::Speaking => SPEAKING_HOLD_TICKS,
+            State::Idle => self.speaking_ticks.saturating_sub(1),
+            _ => 0,
+        };
+        self.moods.speaking = ramp(self.moods.speaking, f32::from(self.speaking_ticks > 0), step);
+        self.moods.thinking =
+            ramp(self.moods.thinking, f32::from(is_thinking && self.thought < 1.0), step);
+        self.moods.listening =
+            ramp(self.moods.listening, f32::from(state == State::Listening), step);
     }
 
     pub fn has_finished_thinking(&self) -> bool {

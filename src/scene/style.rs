@@ -1,8 +1,9 @@
-//! The settings as the picture shows them: gliding toward their values, and fading between skins.
+//! The settings as the picture shows them: gliding toward their values, and fading between looks.
 
 use super::Look;
 use super::camera::rotation_from_degrees;
 use crate::analysis::TICK_SECONDS;
+use crate::body::BODIES;
 use crate::settings::{Param, SKINS, Settings};
 use glam::{Quat, Vec3};
 use std::f64::consts::TAU;
@@ -16,6 +17,7 @@ pub struct Style {
     /// Colours glide as RGB and the orientation as a rotation, so neither goes the long way round.
     colors: [Vec3; Param::COLORS.len()],
     rotation: Quat,
+    bodies: Crossfade<{ BODIES.len() }>,
     skins: Crossfade<{ SKINS.len() }>,
 }
 
@@ -25,6 +27,7 @@ impl Style {
             glided: Param::ALL.map(|param| settings[param]),
             colors: Param::COLORS.map(|color| settings.color(color)),
             rotation: rotation_from_degrees(settings.vector(Param::ROTATION)),
+            bodies: Crossfade::showing(settings[Param::Body] as usize),
             skins: Crossfade::showing(settings[Param::Skin] as usize),
         }
     }
@@ -40,6 +43,7 @@ impl Style {
             *value = if gap.abs() < 1e-4 { target } else { *value + GLIDE * gap };
         }
         self.rotation = self.rotation.lerp(target.rotation, GLIDE);
+        self.bodies.step(settings[Param::Body] as usize, transition_step(settings));
         self.skins.step(settings[Param::Skin] as usize, transition_step(settings));
     }
 
@@ -54,6 +58,7 @@ impl Style {
     pub fn look(&self, settings: &Settings, seconds: f64) -> Look {
         let [first, second, third, backdrop] = self.colors;
         Look {
+            bodies: self.bodies.0,
             skins: self.skins.0,
             colors: [first, second, third],
             backdrop,

@@ -1,6 +1,6 @@
 use super::*;
 use crate::analysis::{TICK_SAMPLES, demo_voice};
-use crate::body::{MAX_RADIUS, MIN_RADIUS};
+use crate::body::sphere::{MAX_RADIUS, MIN_RADIUS};
 use crate::settings::State;
 use crate::tap::{Block, Hub, Tap};
 use std::sync::Arc;
@@ -12,7 +12,7 @@ fn coarse() -> Settings {
 }
 
 fn radii(scene: &mut Scene) -> Vec<f32> {
-    let mesh = scene.frame(0.0).mesh;
+    let mesh = scene.frame(0.0).mesh().unwrap();
     let slots = (0..=32).flat_map(|row| (0..=32).map(move |column| (row, column)));
     slots.map(|(row, column)| mesh.vertex(row, column).0.length()).collect()
 }
@@ -28,7 +28,9 @@ fn the_radius_stays_within_bounds_under_any_settings_and_any_samples() {
     let mut scene = Scene::new(coarse());
     let (mut least, mut most) = (1f32, 1f32);
     for _ in 0..150 {
-        for (param, value) in Settings::arbitrary(&mut rng).with([(Param::Resolution, 32.0)]).iter()
+        for (param, value) in Settings::arbitrary(&mut rng)
+            .with([(Param::Resolution, 32.0), (Param::Body, 0.0)])
+            .iter()
         {
             scene.set(param, value);
         }
@@ -77,7 +79,7 @@ fn thinking_ends_by_itself_until_it_is_entered_again() {
     let mut blend_after = |state: State, ticks| {
         scene.set(Param::State, state as u8 as f32);
         (0..ticks).for_each(|_| _ = scene.tick(&SILENCE));
-        scene.motion.thinking
+        scene.motion.moods.thinking
     };
     assert_eq!(blend_after(State::Thinking, 55), 1.0);
     assert_eq!(blend_after(State::Thinking, 30), 0.0);
@@ -223,7 +225,7 @@ fn a_transition_takes_a_third_of_a_second_at_60_and_120_frames_a_second() {
         rig.hub.values.set(Param::State, State::Listening as u8 as f32);
         let frames = (1..200).find(|_| {
             rig.show(fps);
-            rig.live.scene().motion.listening == 1.0
+            rig.live.scene().motion.moods.listening == 1.0
         });
         let seconds = f64::from(frames.unwrap()) / fps;
         assert!((seconds - 1.0 / 3.0).abs() <= 1.01 / 120.0, "{seconds} s at {fps}");

@@ -11,7 +11,7 @@ mod spec;
 pub mod timeline;
 
 pub use assignment::{parse_assignment, parse_pair};
-pub use choices::{Background, SKINS, Skin, State};
+pub use choices::{BODY_IDS, Background, SKINS, Skin, State};
 pub use params::{ColorParams, Param};
 pub use random::random_look;
 pub use spec::{Group, Kind, Lane, Spec};

@@ -17,6 +17,7 @@ macro_rules! built_in {
 const BUILT_IN: &[(&str, &str)] = built_in!(
     aurora ember mercury soap opal jade candle urchin bullion carrara peppermint
     sunset terracotta peach transmission lattice cartoon newsprint sketch tartan
+    singularity quasar oracle gilded hazel nebula arc meltdown
 );
 
 #[derive(Clone, Debug)]

@@ -92,6 +92,7 @@ fn a_frame_of_the_scene_never_allocates() {
     let mut scene = orbvox::scene::Scene::new(Settings::default());
     let voice = orbvox::analysis::demo_voice();
     scene.frame(0.0);
+    scene.tick(&[0.1; 800]);
     let count = allocations::during(|| {
         for (tick, hop) in voice.as_chunks().0.iter().enumerate() {
             scene.set(Param::State, (tick / 80) as f32);

@@ -50,6 +50,7 @@ fn lists_print_the_id_first() {
     };
     assert_eq!((ids("params").len(), &*ids("params")[0]), (52, "sensitivity"));
     assert_eq!((ids("skins").len(), &*ids("skins")[1]), (22, "banded"));
+    assert_eq!(ids("bodies"), ["sphere", "black_hole", "face", "iris", "reactor"]);
     assert!(ids("presets").len() >= 16 && ids("presets")[0] == "aurora");
 }
 

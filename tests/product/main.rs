@@ -5,6 +5,7 @@ mod rig;
 
 mod analysis;
 mod ardour;
+mod bodies;
 mod callback;
 mod command_line;
 mod conversation;

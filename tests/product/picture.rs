@@ -7,7 +7,7 @@ use orbvox::render::{Alpha, Offscreen, Picture};
 use orbvox::scene::Scene;
 use orbvox::settings::{Param, SKINS, Settings, parse_assignment, random_look};
 
-fn settings(assignments: &str) -> Settings {
+pub fn settings(assignments: &str) -> Settings {
     Settings::default()
         .with(assignments.split_whitespace().flat_map(|text| parse_assignment(text).unwrap()))
 }

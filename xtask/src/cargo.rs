@@ -14,17 +14,17 @@ pub struct Workspace {
 impl Workspace {
     pub fn prepare() -> Result<Self> {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("no workspace")?;
-        let output = Command::new("cargo")
-            .args(["metadata", "--locked", "--format-version=1"])
-            .current_dir(root)
-            .stderr(Stdio::inherit())
-            .output()?;
-        ensure!(output.status.success(), "`cargo metadata` failed");
-        let metadata: serde_json::Value = serde_json::from_slice(&output.stdout)?;
+        let mut cargo = Command::new("cargo");
+        cargo.args(["metadata", "--locked", "--format-version=1"]).current_dir(root);
+        let metadata: serde_json::Value = serde_json::from_str(&output(&mut cargo)?)?;
         let target = PathBuf::from(metadata["target_directory"].as_str().context("no target")?);
         let patched = patches::apply(&root.join("patches"), &metadata, &target.join("patched"))?;
         let path_overrides = format!("paths={}", serde_json::to_string(&patched)?);
         Ok(Self { root: root.to_owned(), target, path_overrides })
+    }
+
+    pub fn program(&self) -> PathBuf {
+        self.target.join("release/orbvox").with_extension(std::env::consts::EXE_EXTENSION)
     }
 
     pub fn cargo(&self, subcommand: &str) -> Command {
@@ -47,4 +47,13 @@ pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot start {program}"))?;
     ensure!(status.success(), "{program} failed ({status})");
     Ok(())
+}
+
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed ({})", output.status);
+    Ok(String::from_utf8(output.stdout)?)
 }

@@ -1,6 +1,7 @@
 //! Builds, tests and installs Orbvox. See `USAGE`.
 
 mod cargo;
+mod gallery;
 mod install;
 mod packages;
 mod patches;
@@ -17,6 +18,7 @@ Usage: cargo xtask COMMAND
   bundle            write orbvox.clap and orbvox.vst3 to target/bundled
   install           bundle, and copy the plugins to where DAWs look
   bench [ARGS]      run the benchmarks; `bench --help` lists them
+  gallery [VOICE]   render the docs' pictures and tables, from VOICE or the demo voice
   cargo ARGS        run cargo with the framework patches applied";
 
 fn main() -> ExitCode {
@@ -42,7 +44,7 @@ fn dispatch(args: &[String]) -> Result<ExitCode> {
         Workspace::prepare()
     };
     match command.as_str() {
-        "run" => return start(&prepare(&[packages::BUILD, packages::RUN])?, rest),
+        "run" => return start(&build(prepare(&[packages::BUILD, packages::RUN])?)?, rest),
         "test" => test(
             &prepare(&[packages::BUILD, packages::RUN, packages::TEST, packages::node()])?,
             rest,
@@ -53,10 +55,11 @@ fn dispatch(args: &[String]) -> Result<ExitCode> {
             bundle(&workspace)?;
             install::plugins(&workspace.target.join("bundled"))
         }
-        "bench" => {
-            let workspace = prepare(&[packages::BUILD, packages::RUN])?;
-            run(workspace.cargo("bench").args(["--bench", "orbvox", "--"]).args(rest))
-        }
+        "bench" => bench(rest),
+        "gallery" => gallery::write(
+            &build(prepare(&[packages::BUILD, packages::RUN, &["xvfb", "xdotool"]])?)?,
+            rest.first(),
+        ),
         "cargo" if !rest.is_empty() => run(Workspace::prepare()?.cargo(&rest[0]).args(&rest[1..])),
         _ => bail!("unknown command `{command}`\n\n{USAGE}"),
     }?;
@@ -65,8 +68,7 @@ fn dispatch(args: &[String]) -> Result<ExitCode> {
 
 /// Runs the app in the caller's folder, so that relative paths mean what the caller expects.
 fn start(workspace: &Workspace, args: &[String]) -> Result<ExitCode> {
-    run(workspace.cargo("build").arg("--release"))?;
-    let status = Command::new(workspace.target.join("release/orbvox")).args(args).status()?;
+    let status = Command::new(workspace.program()).args(args).status()?;
     Ok(ExitCode::from(status.code().unwrap_or(1) as u8))
 }
 
@@ -75,6 +77,28 @@ fn bundle(workspace: &Workspace) -> Result<()> {
     // The bundler reads bundler.toml from the current folder.
     std::env::set_current_dir(&workspace.root)?;
     nice_plug_xtask::bundle(&workspace.target, "orbvox", &["--release".to_owned()], false)
+}
+
+fn build(workspace: Workspace) -> Result<Workspace> {
+    run(workspace.cargo("build").arg("--release"))?;
+    Ok(workspace)
+}
+
+fn bench(args: &[String]) -> Result<()> {
+    let is_quick = args.first().is_some_and(|name| name == "frame");
+    let rigs = if is_quick {
+        Vec::new()
+    } else {
+        [packages::RUN, packages::TEST, packages::node()].concat()
+    };
+    packages::install_missing(&[packages::BUILD, &rigs].concat())?;
+    let workspace = Workspace::prepare()?;
+    if !is_quick {
+        install_node_modules(&workspace)?;
+        bundle(&workspace)?;
+        run(workspace.cargo("build").args(["--release", "--example", "bare"]))?;
+    }
+    run(workspace.cargo("bench").args(["--bench", "orbvox", "--"]).args(args))
 }
 
 fn test(workspace: &Workspace, filter: &[String]) -> Result<()> {

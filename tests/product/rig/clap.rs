@@ -81,9 +81,9 @@ impl ClapHost {
     pub fn load(build: Build) -> Self {
         // SAFETY: both are our own plugin's entry.
         let entry = unsafe {
-            match build {
-                Build::Bundle => PluginEntry::load(super::bundle("orbvox.clap")),
-                Build::Linked => PluginEntry::load_from_raw(&clap_entry, c"linked"),
+            match build.library("orbvox.clap") {
+                Some(library) => PluginEntry::load(library),
+                None => PluginEntry::load_from_raw(&clap_entry, c"linked"),
             }
         };
         let info = HostInfo::new("Tests", "Orbvox", "", "1").unwrap();

@@ -26,6 +26,19 @@ pub enum Build {
     Bundle,
     /// The same code inside the test program, where its allocator and logger can be watched.
     Linked,
+    /// A plugin that does nothing, for benchmarks to compare with.
+    #[allow(dead_code, reason = "the tests do not")]
+    Bare,
+}
+
+impl Build {
+    pub fn library(self, in_bundle: &str) -> Option<std::path::PathBuf> {
+        match self {
+            Self::Bundle => Some(super::bundle(in_bundle)),
+            Self::Linked => None,
+            Self::Bare => Some(super::bundle("../release/examples/libbare.so")),
+        }
+    }
 }
 
 impl Format {

@@ -36,8 +36,8 @@ impl Vst3Host {
     pub fn load(build: Build) -> Self {
         let inside = format!("orbvox.vst3/Contents/{}-linux/orbvox.so", std::env::consts::ARCH);
         unsafe {
-            let library = (build == Build::Bundle)
-                .then(|| libloading::Library::new(super::bundle(&inside)).unwrap());
+            let library =
+                build.library(&inside).map(|path| libloading::Library::new(path).unwrap());
             let get_factory: unsafe extern "system" fn() -> *mut IPluginFactory = match &library {
                 Some(library) => {
                     let enter = library.get::<extern "C" fn(usize) -> bool>(b"ModuleEntry");

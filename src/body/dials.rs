@@ -1,0 +1,29 @@
+//! Declares a body's uniform block once, for Rust and for WGSL.
+
+/// Put arrays before single numbers, and the two layouts agree. A test checks that they do.
+macro_rules! dials {
+    ($($(#[$note:meta])* $name:ident: $rust:ty => $wgsl:literal,)*) => {
+        #[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+        #[repr(C)]
+        struct Dials {
+            $($(#[$note])* $name: $rust,)*
+            listening: f32,
+            thinking: f32,
+            speaking: f32,
+        }
+
+        impl Dials {
+            const WGSL: &str = concat!(
+                "struct Dials {",
+                $(stringify!($name), ": ", $wgsl, ",",)*
+                "listening: f32, thinking: f32, speaking: f32 }\n",
+            );
+
+            fn set_moods(&mut self, moods: super::Moods) {
+                (self.listening, self.thinking, self.speaking) = (moods.listening, moods.thinking, moods.speaking);
+            }
+        }
+    };
+}
+
+pub(super) use dials;

@@ -1,0 +1,63 @@
+//! Instrument rings around a mirrored spectrum. The start of a syllable fires a ring.
+
+use super::dials::dials;
+use super::envelope::{Swell, TICK, follow, turn};
+use super::{Body, BodyKind, Drawing, Pose, Senses};
+use std::f32::consts::TAU;
+use std::sync::LazyLock;
+
+pub const KIND: BodyKind = BodyKind {
+    new: || Box::<Reactor>::default(),
+    drawing: Some(Drawing {
+        dials: Dials::WGSL,
+        shader: include_str!("../../shaders/bodies/reactor.wgsl"),
+        quads: 1,
+    }),
+};
+
+const BANDS: usize = 64;
+static EDGES_HZ: LazyLock<[f32; BANDS + 1]> = LazyLock::new(|| {
+    std::array::from_fn(|edge| 90.0 * (7500.0_f32 / 90.0).powf(edge as f32 / BANDS as f32))
+});
+const RING_SECONDS: f32 = 0.9;
+
+dials! {
+    bands: [[f32; 4]; BANDS / 4] => "array<vec4f, 16>",
+    /// The life left in each fired ring, from 1 down to 0. Newest first.
+    rings: [f32; 4] => "vec4f",
+    spin: f32 => "f32",
+    power: f32 => "f32",
+    pulse: f32 => "f32",
+}
+
+#[derive(Default)]
+struct Reactor {
+    dials: Dials,
+    power: Swell,
+}
+
+impl Body for Reactor {
+    fn tick(&mut self, senses: &Senses) {
+        let (dials, gain) = (&mut self.dials, senses.gain());
+        for (index, height) in dials.bands.as_flattened_mut().iter_mut().enumerate() {
+            // Speech falls away toward the top, so the floor does too.
+            let floor = 0.38 - 0.3 * index as f32 / BANDS as f32;
+            let level =
+                if gain > 0.0 { senses.band(EDGES_HZ[index], EDGES_HZ[index + 1]) } else { 0.0 };
+            follow(height, (2.3 * gain * (level - floor)).clamp(0.0, 1.0), 0.6, 0.07);
+        }
+        dials.rings = dials.rings.map(|life| (life - TICK / RING_SECONDS).max(0.0));
+        if self.power.follow(senses.voice()) {
+            dials.rings.rotate_right(1);
+            dials.rings[0] = 1.0;
+        }
+        dials.power = self.power.value;
+        follow(&mut dials.pulse, senses.voice(), 0.7, 0.3);
+        turn(&mut dials.spin, 0.05 + 0.55 * senses.moods.thinking, TAU);
+        dials.set_moods(senses.moods);
+    }
+
+    fn pose(&mut self) -> Pose<'_> {
+        Pose::Dials(bytemuck::bytes_of(&self.dials))
+    }
+}

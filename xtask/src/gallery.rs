@@ -1,0 +1,184 @@
+//! Renders the docs' pictures, and the pages that list things, with the built program.
+
+use crate::cargo::{Workspace, output, run};
+use anyhow::{Context, Result};
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+const SIDE: u32 = 240;
+const COLUMNS: usize = 3;
+const ANIMATION_PRESETS: [&str; 6] = ["aurora", "soap", "singularity", "oracle", "nebula", "arc"];
+
+struct Gallery {
+    program: PathBuf,
+    voice: PathBuf,
+    pictures: PathBuf,
+    /// Also the home folder, so that the user's own presets and settings stay out.
+    scratch: PathBuf,
+}
+
+pub fn write(workspace: &Workspace, voice: Option<&String>) -> Result<()> {
+    let (docs, scratch) = (workspace.root.join("docs"), workspace.target.join("gallery"));
+    let voice = voice.map_or(Ok("--demo".into()), std::path::absolute)?;
+    let gallery =
+        Gallery { program: workspace.program(), voice, pictures: docs.join("pictures"), scratch };
+    for folder in [&gallery.scratch, &gallery.pictures] {
+        _ = fs::remove_dir_all(folder);
+        fs::create_dir_all(folder)?;
+    }
+    let loud = gallery.loud_moment()?;
+    let mut page = String::from(
+        "# Gallery\n\nEach look at rest and speaking. `cargo xtask gallery` renders this page.\n",
+    );
+    for (title, kind, option) in [
+        ("Presets", "presets", "--preset="),
+        ("Bodies", "bodies", "--set=body="),
+        ("Skins", "skins", "--set=skin="),
+    ] {
+        page +=
+            &format!("\n## {title}\n\n{}|\n{}|\n", "| ".repeat(COLUMNS), "| --- ".repeat(COLUMNS));
+        let listing = output(gallery.orbvox().args(["list", kind]))?;
+        let ids: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
+        for row in ids.chunks(COLUMNS) {
+            for id in row {
+                let name = format!("{kind}-{id}.webp");
+                gallery.pair(&format!("{option}{id}"), loud, &name)?;
+                page += &format!("| ![{id}](pictures/{name}) `{id}` ");
+            }
+            page += "|\n";
+        }
+    }
+    fs::write(docs.join("gallery.md"), page)?;
+    gallery.animation()?;
+    gallery.editor(loud)
+}
+
+fn ffmpeg() -> Command {
+    let mut command = Command::new("ffmpeg");
+    command.args(["-nostdin", "-loglevel", "error", "-y"]);
+    command
+}
+
+impl Gallery {
+    fn orbvox(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(&self.scratch).env("XDG_CONFIG_HOME", &self.scratch);
+        command
+    }
+
+    fn render(&self, output: &str, options: &[&str]) -> Result<PathBuf> {
+        run(self
+            .orbvox()
+            .arg("render")
+            .arg(&self.voice)
+            .args(options)
+            .args(["--force", "-o", output]))?;
+        Ok(self.scratch.join(output))
+    }
+
+    /// When, from the third second on, the push stays highest for a tenth of a second.
+    fn loud_moment(&self) -> Result<f64> {
+        let analysis = output(self.orbvox().arg("analyse").arg(&self.voice))?;
+        let push = |line| serde_json::from_str::<serde_json::Value>(line).ok()?["push"].as_f64();
+        let pushes: Vec<f64> = analysis.lines().take(600).filter_map(push).collect();
+        let held =
+            pushes.windows(6).map(|window| window.iter().copied().fold(1.0, f64::min)).enumerate();
+        let (tick, _) =
+            held.skip(120).max_by(|a, b| a.1.total_cmp(&b.1)).context("the voice is too short")?;
+        Ok((tick + 5) as f64 / 60.0)
+    }
+
+    fn pair(&self, look: &str, seconds: f64, name: &str) -> Result<()> {
+        let common = [look, &format!("--size={0}x{0}", 2 * SIDE), &format!("--at={seconds}")];
+        let rest = self.render(
+            "rest.png",
+            &[&common[..], &["--set=sensitivity=0.5", "--set=gain=-24"]].concat(),
+        )?;
+        let speaking = self.render("speaking.png", &common)?;
+        let mut command = ffmpeg();
+        command.arg("-i").arg(rest).arg("-i").arg(speaking);
+        command.args([
+            "-filter_complex",
+            &format!("hstack,scale=-1:{SIDE}:flags=lanczos"),
+            "-quality",
+            "82",
+        ]);
+        run(command.arg(self.pictures.join(name)))
+    }
+
+    fn animation(&self) -> Result<()> {
+        let cues = ANIMATION_PRESETS.iter().zip(0..).map(|(name, index)| {
+            format!(
+                "{} preset={name}\n",
+                0.3 + 1.3 * f64::from(index) - f64::from(index == 0) * 0.3
+            )
+        });
+        fs::write(self.scratch.join("tour.txt"), cues.collect::<String>())?;
+        let film = self.render(
+            "tour.mov",
+            &["--size=800x450", "--fps=20", "--from=0.3", "--to=8.1", "--timeline=tour.txt"],
+        )?;
+        let mut command = ffmpeg();
+        command.arg("-i").arg(film).args([
+            "-vf",
+            "scale=560:-1:flags=lanczos,format=bgra",
+            "-c:v",
+            "libwebp_anim",
+            "-quality",
+            "62",
+            "-loop",
+            "0",
+        ]);
+        run(command.arg(self.pictures.join("tour.webp")))
+    }
+
+    fn editor(&self, seconds: f64) -> Result<()> {
+        let mut screen = Command::new("Xvfb");
+        screen.args([
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1040x680x24",
+            "-nolisten",
+            "tcp",
+            "-terminate",
+        ]);
+        let mut screen = screen.stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+        let mut number = String::new();
+        BufReader::new(screen.stdout.take().context("no display")?).read_line(&mut number)?;
+        let display = format!(":{}", number.trim());
+        let mut app = self.orbvox();
+        app.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
+        let is_demo = self.voice == Path::new("--demo");
+        let mut app = app.args((!is_demo).then_some("--play")).arg(&self.voice).spawn()?;
+
+        let open_presets =
+            format!("sleep 1.5 mousemove 180 22 click 1 mousemove 600 22 sleep {}", seconds - 1.4);
+        let shot =
+            run(Command::new("xdotool").env("DISPLAY", &display).args(open_presets.split(' ')))
+                .and_then(|()| {
+                    let mut grab = ffmpeg();
+                    grab.args([
+                        "-f",
+                        "x11grab",
+                        "-draw_mouse",
+                        "0",
+                        "-video_size",
+                        "1040x680",
+                        "-i",
+                        &display,
+                    ]);
+                    run(grab
+                        .args(["-frames:v", "1", "-pix_fmt", "bgra", "-quality", "92"])
+                        .arg(self.pictures.join("editor.webp")))
+                });
+        for process in [&mut app, &mut screen] {
+            process.kill()?;
+            process.wait()?;
+        }
+        shot
+    }
+}
