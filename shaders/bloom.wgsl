@@ -33,7 +33,9 @@ fn blur(screen: Screen) -> @location(0) vec4f {
 // white, that tints and never darkens.
 @fragment
 fn finish(screen: Screen) -> @location(0) vec4f {
-    let light: vec4f = blurred(screen.uv) * stage.glow * (1.0 + 0.6 * min(stage.push, 1.0));
+    // The other bodies limit how often they brighten, which the raw push would undo.
+    let surge: f32 = 0.6 * min(stage.push, 1.0) * stage.sphere_share;
+    let light: vec4f = blurred(screen.uv) * stage.glow * (1.0 + surge);
     let brightness: f32 = max(peak(light.rgb), 1e-6);
     // It ends inside the layer, so that an overlay shows no edge.
     let from_edge: vec2f = (0.5 - abs(screen.uv - 0.5)) * stage.layer_size / shorter_side();

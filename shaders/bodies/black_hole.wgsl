@@ -69,8 +69,8 @@ fn shade(point: Point) -> @location(0) vec4f {
     let far: vec4f = disk(far_radius, side * vec2f(1.0, -1.0)) * 0.6 * smoothstep(0.25, -0.1, side.y);
 
     let escapes: f32 = 1.0 - inside((miss - SHADOW) / FRAME_RADIUS);
-    let ring_light: f32 = 1.4 + 1.2 * dials.speaking + 5.0 * dials.pulse;
-    let ring: f32 = stroke((miss - SHADOW - 0.02) / FRAME_RADIUS, 0.0016 + 0.004 * dials.pulse);
+    let ring_light: f32 = 1.4 + 1.2 * dials.speaking + 1.5 * dials.pulse + 3.5 * dials.heat;
+    let ring: f32 = stroke((miss - SHADOW - 0.02) / FRAME_RADIUS, 0.0016 + 0.001 * dials.pulse + 0.003 * dials.heat);
     let haze: f32 = 0.12 * (1.0 + 2.0 * dials.heat) * bump(excess, 0.2);
     let behind: vec3f = (stars(at, miss) * (1.0 - far.a) + far.rgb + color(1) * haze) * escapes
         + (color(0) + 0.35) * ring * ring_light * (1.0 - 0.4 * side.x);

@@ -65,10 +65,10 @@ fn express(at: vec2f, is_low: bool) -> vec2f {
     let along: f32 = at.x / MOUTH_HALF_WIDTH;
     let parted: f32 = pow(max(1.0 - along * along, 1e-5), 0.75 + 0.2 * dials.width) * bump(at.y - MOUTH_Y, 0.17);
     let jaw: f32 = 0.06 * smoothstep(0.06, -0.2, at.y - MOUTH_Y);
-    let drop: f32 = jaw + parted * select(-0.022, 0.088 - 0.02 * dials.width, is_low);
-    let pucker: f32 = mound(at, vec2f(0.0, MOUTH_Y), vec2f(0.26, 0.16)) * dials.mouth * (0.34 * dials.width - 0.08);
+    let drop: f32 = parted * select(-0.022, 0.088 - 0.02 * dials.width, is_low);
+    let pucker: f32 = mound(at, vec2f(0.0, MOUTH_Y), vec2f(0.26, 0.16)) * dials.jaw * (0.34 * dials.width - 0.08);
     let lift: f32 = 0.045 * dials.listening + 0.02 * dials.emphasis + 0.03 * dials.thinking * sign(at.x);
-    return vec2f(at.x * (1.0 + pucker), at.y - dials.mouth * drop + lift * mound(abs(at), vec2f(0.22, 0.34), vec2f(0.22, 0.09)) * step(0.0, at.y));
+    return vec2f(at.x * (1.0 + pucker), at.y - dials.jaw * jaw - dials.mouth * drop + lift * mound(abs(at), vec2f(0.22, 0.34), vec2f(0.22, 0.09)) * step(0.0, at.y));
 }
 
 fn skin_mote(index: u32) -> Mote {
@@ -106,7 +106,7 @@ fn lip_mote(line: u32, along: f32) -> Mote {
     let bow: f32 = 0.05 * arch - 0.013 * bump(along, 0.13);
     let x: f32 = along * MOUTH_HALF_WIDTH;
     let at: vec2f = vec2f(x, lip_line(x) + (0.1 + 0.9 * outward) * select(bow, -0.066 * pow(arch + 1e-5, 0.8), is_low));
-    let glow: f32 = (0.3 + 0.45 * dials.speaking + 0.5 * dials.mouth) * (0.25 + 0.75 * arch) * select(0.55, 1.3, line % 4u == 0u);
+    let glow: f32 = (0.3 + 0.45 * dials.speaking + 0.5 * dials.jaw) * (0.25 + 0.75 * arch) * select(0.55, 1.3, line % 4u == 0u);
     return Mote(express(at, is_low), (color(0) + 0.04) * glow, 0.006);
 }
 
@@ -168,7 +168,7 @@ fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) index: u32
     let point: Mote = mote(index);
     let travelled: f32 = fract(90.0 * stage.phase / TAU + 0.22 * (point.at.y - 0.4 * point.at.x));
     let wave: f32 = dials.thinking * bump(fract(3.0 * travelled) - 0.5, 0.06);
-    var at: vec3f = vec3f(point.at, depth(point.at + vec2f(0.0, 0.07 * dials.mouth * smoothstep(-0.4, -0.6, point.at.y))) - 0.2 + 0.07 * wave);
+    var at: vec3f = vec3f(point.at, depth(point.at + vec2f(0.0, 0.07 * dials.jaw * smoothstep(-0.4, -0.6, point.at.y))) - 0.2 + 0.07 * wave);
 
     let yaw: f32 = 0.1 * sin(41.0 * stage.phase) * (1.0 - 0.6 * dials.listening) + 0.05 * sin(67.0 * stage.phase + 1.0) + 0.22 * dials.thinking;
     let pitch: f32 = 0.03 * sin(53.0 * stage.phase) - 0.09 + 0.09 * dials.speaking + 0.06 * dials.listening + 0.2 * dials.thinking + 0.05 * dials.emphasis;

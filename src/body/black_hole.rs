@@ -37,15 +37,11 @@ impl Body for BlackHole {
         let weights =
             senses.gain() * senses.settings.vector([Param::Bass, Param::Mid, Param::Treble]);
         self.heat.follow(saturate(5.0 * weights.x * senses.reading.mixed.x));
-        follow(&mut self.rush, saturate(14.0 * weights.y * senses.reading.mixed.y), 0.3, 0.06);
-        follow(
-            &mut dials.sparkle,
-            saturate(30.0 * weights.z * senses.band(4000.0, 12_000.0)),
-            0.6,
-            0.1,
-        );
+        follow(&mut self.rush, saturate(14.0 * weights.y * senses.reading.mixed.y), 0.1, 0.04);
+        let hiss = saturate(30.0 * weights.z * senses.band(4000.0, 12_000.0));
+        follow(&mut dials.sparkle, hiss, 0.15, 0.03);
         follow(&mut dials.pulse, senses.voice(), 0.7, 0.3);
-        turn(&mut dials.flow, 0.11 + 0.35 * self.rush + 0.5 * moods.thinking, TAU);
+        turn(&mut dials.flow, 0.11 + 0.16 * self.rush + 0.35 * moods.thinking, TAU);
         // The shader's noise repeats after five turns.
         turn(&mut dials.inflow, 0.35 + 4.0 * moods.listening, 5.0 * TAU);
         dials.heat = self.heat.value;

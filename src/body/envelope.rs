@@ -72,12 +72,12 @@ impl Swell {
         if is_onset {
             self.ticks_since_onset = 0;
         }
-        follow(
-            &mut self.value,
-            target,
-            if self.ticks_since_onset < RISE_TICKS { 0.5 } else { 0.0 },
-            0.1,
-        );
+        let rise = if self.is_rising() { 0.5 } else { 0.0 };
+        follow(&mut self.value, target, rise, 0.1);
         is_onset
+    }
+
+    pub fn is_rising(&self) -> bool {
+        self.ticks_since_onset < RISE_TICKS
     }
 }

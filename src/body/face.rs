@@ -1,7 +1,7 @@
 //! A mask of glowing points. The level opens its mouth, and the spectrum's balance shapes it.
 
 use super::dials::dials;
-use super::envelope::follow;
+use super::envelope::{Swell, follow};
 use super::{Body, BodyKind, Drawing, Pose, Senses};
 
 pub const KIND: BodyKind = BodyKind {
@@ -17,6 +17,7 @@ dials! {
     gaze_x: f32 => "f32",
     gaze_y: f32 => "f32",
     mouth: f32 => "f32",
+    jaw: f32 => "f32",
     /// −1 is round, as in "oo", and 1 is wide, as in "ee".
     width: f32 => "f32",
     emphasis: f32 => "f32",
@@ -26,6 +27,7 @@ dials! {
 #[derive(Default)]
 struct Face {
     dials: Dials,
+    jaw: Swell,
     /// The balance of this voice and microphone, from which a vowel departs.
     usual_balance: Option<f32>,
 }
@@ -33,10 +35,14 @@ struct Face {
 impl Body for Face {
     fn tick(&mut self, senses: &Senses) {
         let (dials, moods, voice) = (&mut self.dials, senses.moods, senses.voice());
-        follow(&mut dials.emphasis, voice, 0.12, 0.03);
+        follow(&mut dials.emphasis, voice, 0.07, 0.02);
         // The lips come together in the dips between syllables, however loud the phrase is.
         let opening = (1.7 * voice - 0.8 * dials.emphasis - 0.1).clamp(0.0, 1.0);
         follow(&mut dials.mouth, opening * (1.0 - moods.listening), 0.55, 0.45);
+
+        // The lips follow every syllable. The jaw moves many more points, so it must not flash.
+        self.jaw.follow(dials.mouth);
+        dials.jaw = self.jaw.value;
 
         let mut width = 0.0;
         if voice > 0.0 {

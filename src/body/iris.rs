@@ -19,29 +19,24 @@ dials! {
     gaze_y: f32 => "f32",
     twist: f32 => "f32",
     dilation: f32 => "f32",
-    shimmer: f32 => "f32",
 }
 
 #[derive(Default)]
 struct Iris {
     dials: Dials,
     swell: Swell,
-    quiver: f32,
 }
 
 impl Body for Iris {
     fn tick(&mut self, senses: &Senses) {
         let (dials, moods, voice) = (&mut self.dials, senses.moods, senses.voice());
         self.swell.follow(voice);
-        follow(&mut self.quiver, voice, 0.6, 0.3);
-        // Every syllable moves the pupil a little. The large movement keeps under the flash limit.
-        dials.dilation = 0.8 * self.swell.value + 0.2 * self.quiver;
-        dials.shimmer = self.swell.value;
+        dials.dilation = self.swell.value;
 
         let reach = 0.12 * (1.0 - moods.listening) + 0.88 * moods.thinking;
         follow(&mut dials.gaze_x, reach * senses.whim(57, 4), 0.16, 0.16);
         follow(&mut dials.gaze_y, reach * (0.25 + 0.6 * senses.whim(57, 5)), 0.16, 0.16);
-        turn(&mut dials.twist, 0.012 * (1.0 - moods.listening) + 0.22 * moods.thinking, TAU);
+        turn(&mut dials.twist, 0.012 + 0.12 * moods.thinking, TAU);
         dials.set_moods(moods);
     }
 

@@ -44,7 +44,9 @@ impl Body for Reactor {
             let floor = 0.38 - 0.3 * index as f32 / BANDS as f32;
             let level =
                 if gain > 0.0 { senses.band(EDGES_HZ[index], EDGES_HZ[index + 1]) } else { 0.0 };
-            follow(height, (2.3 * gain * (level - floor)).clamp(0.0, 1.0), 0.6, 0.07);
+            // The bars cover much of the picture, so they rise only when the swell does.
+            let rise = if self.power.is_rising() { 0.6 } else { 0.0 };
+            follow(height, (2.3 * gain * (level - floor)).clamp(0.0, 1.0), rise, 0.05);
         }
         dials.rings = dials.rings.map(|life| (life - TICK / RING_SECONDS).max(0.0));
         if self.power.follow(senses.voice()) {

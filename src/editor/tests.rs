@@ -186,7 +186,10 @@ fn axes_move_together_until_they_are_split() {
 #[test]
 fn skin_state_and_colour_are_picked_by_mouse() {
     let mut rig = Rig::new();
-    for label in ["Skin", "Matte", "Thinking", "Look", "Colour 1"] {
+    rig.click("Skin");
+    rig.harness.get_by_label("Matte").scroll_to_me();
+    (0..10).for_each(|_| rig.wait());
+    for label in ["Matte", "Thinking", "Look", "Colour 1"] {
         rig.click(label);
     }
     assert_eq!((rig.settings()[Param::Skin], rig.settings()[Param::State]), (9.0, 3.0));

@@ -202,11 +202,7 @@ fn no_body_flashes_more_than_three_times_a_second() {
                     .collect()
             };
             let share = flashing_share(&frames.into_iter().map(halved).collect::<Vec<_>>());
-            println!("{body} {look} {sound}: {share:.3}");
-            assert!(
-                share < 0.25 || std::env::var_os("ALL").is_some(),
-                "{body} with {look}: {share}"
-            );
+            assert!(share < 0.25, "{body} with {look}: {share}");
         }
     }
 }

@@ -11,6 +11,16 @@ const SIDE: u32 = 240;
 const COLUMNS: usize = 3;
 const ANIMATION_PRESETS: [&str; 6] = ["aurora", "soap", "singularity", "oracle", "nebula", "arc"];
 
+const PARAMETERS_HEAD: &str = "\
+# Parameters
+
+The same ids serve the host, `--set`, presets, timelines and OSC. A colour also takes one hex value, \
+as in `color1=#ff8000`. `cargo xtask gallery` writes this page from the declarations.
+
+| Id | Default | Values | Meaning |
+| --- | --- | --- | --- |
+";
+
 struct Gallery {
     program: PathBuf,
     voice: PathBuf,
@@ -51,6 +61,7 @@ pub fn write(workspace: &Workspace, voice: Option<&String>) -> Result<()> {
         }
     }
     fs::write(docs.join("gallery.md"), page)?;
+    fs::write(docs.join("parameters.md"), gallery.parameters()?)?;
     gallery.animation()?;
     gallery.editor(loud)
 }
@@ -76,6 +87,17 @@ impl Gallery {
             .args(options)
             .args(["--force", "-o", output]))?;
         Ok(self.scratch.join(output))
+    }
+
+    fn parameters(&self) -> Result<String> {
+        let mut page = String::from(PARAMETERS_HEAD);
+        for line in output(self.orbvox().args(["list", "params"]))?.lines() {
+            let (id, rest) = line.split_once(' ').context("no description")?;
+            let (meaning, rest) = rest.trim().split_once(" Default ").context("no default")?;
+            let (default, values) = rest.split_once("; ").context("no range")?;
+            page += &format!("| `{id}` | {default} | {values} | {meaning} |\n");
+        }
+        Ok(page)
     }
 
     /// When, from the third second on, the push stays highest for a tenth of a second.
