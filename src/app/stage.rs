@@ -98,7 +98,7 @@ impl Stage {
         let mut builder = ViewportBuilder::default()
             .with_title("Orbvox stage")
             .with_inner_size([720.0, 720.0])
-            .with_transparent(true)
+            .with_transparent(borderless && !full_screen)
             .with_decorations(!borderless)
             .with_window_level(if on_top { WindowLevel::AlwaysOnTop } else { WindowLevel::Normal });
         builder = match displays.iter().position(|name| Some(name) == display.as_ref()) {

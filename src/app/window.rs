@@ -34,8 +34,10 @@ pub fn run(options: WindowOptions) -> Result<()> {
             .with_app_id("orbvox")
             .with_inner_size(session.saved.window_size)
             .with_min_inner_size(MIN_SIZE)
-            // The stage can be see-through only if the first window may be.
+            // This lets the painter keep alpha, which the stage needs.
             .with_transparent(true),
+        // The editor itself is opaque: some drivers leave a window with alpha black.
+        window_builder: Some(Box::new(|window| window.with_transparent(false))),
         ..Default::default()
     };
     native.wgpu_options.surface = egui_wgpu::SurfaceConfig::LOW_LATENCY;

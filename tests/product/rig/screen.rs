@@ -21,11 +21,7 @@ impl Server {
     pub fn start() -> Self {
         let mut command = Command::new("Xvfb");
         command.args(["-displayfd", "1", "-screen", "0", "2200x1400x24", "-nolisten", "tcp"]);
-        // With Composite on, an embedded window stays black.
-        command
-            .args(["-extension", "Composite", "-noreset"])
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
+        command.arg("-noreset").stdout(Stdio::piped()).stderr(Stdio::null());
         let mut process = Running::start(&mut command);
         let mut number = String::new();
         BufReader::new(process.0.stdout.take().unwrap()).read_line(&mut number).unwrap();
