@@ -176,3 +176,25 @@ impl Param {
         Self::ALL.into_iter().find(|param| param.spec().id.eq_ignore_ascii_case(id))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Projects store a choice by its index, so these may only grow at the end.
+    #[test]
+    fn choices_keep_their_order() {
+        let skins = "radial banded striped marble fresnel iridescent spiral plasma gradient matte \
+            glossy metallic subsurface chrome clay jade toon hologram flat stepped halftone outlined";
+        for (param, ids) in [
+            (Param::Skin, skins),
+            (Param::Body, "sphere black_hole face iris reactor"),
+            (Param::State, "auto idle listening thinking speaking"),
+            (Param::Background, "gradient solid transparent"),
+        ] {
+            for (index, id) in ids.split(' ').enumerate() {
+                assert_eq!(param.spec().parse(id).unwrap(), index as f32, "{id}");
+            }
+        }
+    }
+}

@@ -64,7 +64,7 @@ pub fn load(file: &Path, presets: &Library) -> Result<Vec<Cue>> {
     let read = || {
         let text = super::document::read_text(file, MAX_BYTES)?;
         let mut cues = Vec::new();
-        for (index, line) in text.lines().enumerate() {
+        for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
             cues.extend(parse_line(index + 1, line, presets)?);
         }
         cues.sort_by(|first, second| first.seconds.total_cmp(&second.seconds));
@@ -84,6 +84,7 @@ fn parse_words(line: &str, presets: &Library) -> Result<Vec<Cue>> {
     if first.eq_ignore_ascii_case("version") {
         let version = words.next().unwrap_or_default();
         ensure!(version == VERSION.to_string(), "version {version} needs a newer Orbvox");
+        ensure!(words.next().is_none(), "the version needs a line of its own");
         return Ok(Vec::new());
     }
     let seconds = parse_time(first)?;
@@ -172,6 +173,7 @@ mod tests {
             ("1 glow", "ID=VALUE"),
             ("1 dent=1,2", "needs a direction"),
             ("version 2", "newer Orbvox"),
+            ("version 1 0 glow=1", "a line of its own"),
         ] {
             let message = line(text).unwrap_err().to_string();
             assert!(message.starts_with("line 7: ") && message.contains(fault), "{message}");
