@@ -5,6 +5,7 @@ mod field;
 mod mesh;
 mod radii;
 mod relief;
+mod sparse;
 
 pub use dent::{Dent, MAX_DENTS};
 pub use mesh::Mesh;

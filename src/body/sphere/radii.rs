@@ -3,6 +3,7 @@
 use super::field::{Field, SkewedLayer};
 use super::mesh::{Floats, Mesh};
 use super::relief::{LAYER_COUNT, Shape};
+use super::sparse::{SparseRows, row_step};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec3};
@@ -21,6 +22,7 @@ pub struct Sphere {
     /// The amplitude holds |x|, |y| and |z|, which crease the surface along three great circles.
     /// Normals come from these radii, in which those corners are rounded.
     rounded_radii: Floats,
+    sparse_rows: SparseRows,
     relief_row: Floats,
     mesh: Mesh,
 }
@@ -38,6 +40,7 @@ impl Sphere {
             field: Field::new(seed),
             radii: Floats::filled(1.0, mesh.grid.slots()),
             rounded_radii: Floats::filled(1.0, mesh.grid.slots()),
+            sparse_rows: SparseRows::new(&mesh.grid),
             relief_row: Floats::filled(0.0, mesh.stride()),
             mesh,
         }
@@ -55,10 +58,11 @@ impl Sphere {
 
     /// Moves the radii by one tick.
     pub fn step(&mut self, shape: &Shape) {
-        let mut layers = [SkewedLayer::default(); LAYER_COUNT];
+        let mut layers = [(1, SkewedLayer::default()); LAYER_COUNT];
         let mut count = 0;
         for layer in shape.layers().into_iter().filter(|layer| layer.weight != 0.0) {
-            layers[count] = layer.into();
+            let step = row_step(&layer, shape.amplitude.length(), self.segments());
+            layers[count] = (step, layer.into());
             count += 1;
         }
         dispatch!(self.level, simd => self.step_rows(simd, shape, &layers[..count]));
@@ -72,15 +76,16 @@ impl Sphere {
     }
 
     #[inline(always)]
-    fn step_rows<S: Simd>(&mut self, simd: S, shape: &Shape, layers: &[SkewedLayer]) {
+    fn step_rows<S: Simd>(&mut self, simd: S, shape: &Shape, layers: &[(usize, SkewedLayer)]) {
         let (grid, lanes, amplitude) = (&self.mesh.grid, S::f32s::LEN, shape.amplitude);
         let is_dented = shape.dents.iter().any(Option::is_some);
+        self.sparse_rows.sample(simd, &self.field, grid, layers);
         let rows = self.radii.chunks_exact_mut(grid.stride);
         let rows = rows.zip(self.rounded_radii.chunks_exact_mut(grid.stride));
         for (row, (radii, rounded_radii)) in rows.enumerate() {
             let ring = grid.ring(row);
-            self.relief_row.fill(0.0);
-            for layer in layers {
+            self.sparse_rows.write_row(simd, row, &mut self.relief_row);
+            for (_, layer) in layers.iter().filter(|(step, _)| *step == 1) {
                 self.field.add(simd, layer, ring, &mut self.relief_row);
             }
             let z = S::f32s::splat(simd, ring.z);

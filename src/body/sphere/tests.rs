@@ -1,4 +1,6 @@
 use super::field::{Field, Layer, Ring};
+use super::mesh::Grid;
+use super::sparse::{ERROR_PER_GAP_SQUARED, SparseRows};
 use super::*;
 use fearless_simd::{Level, dispatch};
 use glam::{DVec3, Vec3};
@@ -95,13 +97,15 @@ fn defined_target(shape: &Shape, d: DVec3, field: &Simplex) -> f64 {
 #[test]
 fn radii_follow_the_definition_at_every_level() {
     let mut rng = fastrand::Rng::with_seed(5);
-    for seed in 0..12 {
+    for seed in 0..24 {
+        // Low spikes on a fine grid are where rows are skipped.
+        let (segments, spikes) = [(32, 8.0), (170, 2.0), (90, 1.0)][seed as usize % 3];
         let shape = Shape {
-            spikes: vector(&mut rng, 8.0),
+            spikes: vector(&mut rng, spikes),
             amplitude: vector(&mut rng, 2.0),
             density: rng.f32() * 4.0,
             noise_time: vector(&mut rng, 500.0).as_dvec3(),
-            push: rng.f32() * 3.0,
+            push: rng.f32().powi(3) * 3.0,
             listening: rng.f32(),
             thinking: rng.f32(),
             thought: rng.f32(),
@@ -110,15 +114,42 @@ fn radii_follow_the_definition_at_every_level() {
         };
         let oracle = Simplex::new(seed);
         for level in levels() {
-            let mut sphere = Sphere::at_level(level, 32 + seed as usize, seed);
+            let mut sphere = Sphere::at_level(level, segments + seed as usize, seed);
             sphere.step(&shape);
             for (position, _) in vertices(sphere.mesh()) {
                 let target = defined_target(&shape, position.as_dvec3().normalize(), &oracle);
                 let expected = 1.0 + shape.follow * (target as f32 - 1.0);
-                assert!((position.length() - expected).abs() < 3e-4, "{level:?}, {shape:?}");
+                let error = (position.length() - expected).abs() / shape.follow;
+                assert!(error < 1e-3, "{level:?}, {shape:?}");
             }
         }
     }
+}
+
+#[test]
+fn sparse_rows_stay_within_the_error_that_their_step_assumes() {
+    let mut rng = fastrand::Rng::with_seed(16);
+    let grid = Grid::new(61);
+    let (mut sparse, mut worst) = (SparseRows::new(&grid), 0f32);
+    for round in 0..4000 {
+        let (field, step) = (Field::new(round), [2, 4][round as usize % 2]);
+        let frequency = 0.1 * 60f32.powf(rng.f32());
+        let offset = vector(&mut rng, 256.0).as_dvec3();
+        let layer = Layer { weight: 1.0, frequency: Vec3::splat(frequency), offset }.into();
+        let gap = frequency * step as f32 * PI as f32 / 61.0;
+        dispatch!(Level::new(), simd => {
+            sparse.sample(simd, &field, &grid, &[(step, layer)]);
+            for row in 0..=61 {
+                let (mut exact, mut interpolated) = ([0.0; 64], [0.0; 64]);
+                field.add(simd, &layer, grid.ring(row), &mut exact);
+                sparse.write_row(simd, row, &mut interpolated);
+                for (exact, interpolated) in exact.into_iter().zip(interpolated) {
+                    worst = worst.max((exact - interpolated).abs() / (gap * gap));
+                }
+            }
+        });
+    }
+    assert!((0.6..1.0).contains(&(worst / ERROR_PER_GAP_SQUARED)), "{worst}");
 }
 
 #[test]
@@ -135,7 +166,7 @@ fn listening_inverts_the_relief() {
     let (idle, listening) = (speaking(0.0), Shape { listening: 1.0, ..speaking(0.0) });
     assert!(heights(idle).iter().any(|height| height.abs() > 0.05));
     for (idle, listening) in heights(idle).into_iter().zip(heights(listening)) {
-        assert!((listening + 0.7 * idle).abs() < 1e-5);
+        assert!((listening + 0.7 * idle).abs() < 3e-4);
     }
 }
 
