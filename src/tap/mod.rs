@@ -26,6 +26,9 @@ pub type SoundFrame = [f32; 3];
 /// A position that a host gives in seconds or beats may round by this many samples.
 pub const POSITION_TOLERANCE: u64 = 16;
 const MAX_READERS: usize = 2;
+/// Left and right, then the other speaker's. Each has a ring, so that writing is a plain copy.
+/// Both ends come to the first ring last, so its count of slots holds for all.
+const CHANNELS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
@@ -41,8 +44,15 @@ pub enum Event {
     Change(Action),
 }
 
-/// An event, and the count of frames that precede it in the ring.
-type Stamped = (u64, Event);
+#[derive(Clone, Copy)]
+enum Message {
+    Event(Event),
+    /// How many of the rings carry the frames that follow.
+    Channels(usize),
+}
+
+/// A message, and the count of frames that precede it.
+type Stamped = (u64, Message);
 
 /// What the two ends of a feed tell each other outside the rings.
 #[derive(Default)]
@@ -56,7 +66,8 @@ struct Flags {
 
 /// The writing end of one reader's rings.
 struct Feed {
-    frames: Producer<SoundFrame>,
+    samples: [Producer<f32>; CHANNELS],
+    channels_in_use: usize,
     events: Producer<Stamped>,
     written: u64,
     is_new: bool,
@@ -148,6 +159,32 @@ mod tests {
         assert_eq!(events[0], (0, Event::Start { sample_rate: 48_000.0, lost_frames: 6 }));
         assert!(events.contains(&(0, Event::Change(Action::Set(Param::Glow, 2.0)))));
         assert_eq!(left, [3.0; 6]);
+    }
+
+    #[test]
+    fn the_other_speaker_may_come_and_go_between_any_two_blocks() {
+        let ((_hub, mut tap, mut reader), mut rng) =
+            (listening(1500), fastrand::Rng::with_seed(15));
+        let (mut sent, mut heard) = (Vec::new(), Vec::new());
+        for block in 0..200 {
+            let length = rng.usize(..700);
+            let [left, right, other] =
+                [(); 3].map(|()| Vec::from_iter((0..length).map(|_| rng.f32())));
+            let other = if rng.bool() { &other[..] } else { &[] };
+            sent.extend(
+                (0..length).map(|at| [left[at], right[at], *other.get(at).unwrap_or(&0.0)]),
+            );
+            let (sample_rate, clock) = (48_000.0, Clock::Free);
+            tap.write(Block { left: &left, right: &right, other: [other; 2], sample_rate, clock });
+            if block % 2 == 1 {
+                reader.drain(|item| {
+                    if let Item::Frames(frames) = item {
+                        heard.extend_from_slice(frames);
+                    }
+                });
+            }
+        }
+        assert!(sent == heard);
     }
 
     #[test]

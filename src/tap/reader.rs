@@ -1,4 +1,4 @@
-use super::{Event, Feed, Flags, Hub, SoundFrame, Stamped, lock};
+use super::{CHANNELS, Event, Feed, Flags, Hub, Message, SoundFrame, Stamped, lock};
 use rtrb::{Consumer, RingBuffer};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};
@@ -19,7 +19,8 @@ pub struct Reader {
 
 struct Rings {
     tap_number: u64,
-    frames: Consumer<SoundFrame>,
+    samples: [Consumer<f32>; CHANNELS],
+    channels_in_use: usize,
     events: Consumer<Stamped>,
     read: u64,
 }
@@ -89,37 +90,54 @@ impl Reader {
         if self.rings.as_ref().is_some_and(|rings| rings.tap_number == tap_number) {
             return;
         }
-        let (frame_writer, frames) = RingBuffer::new(self.capacity_frames);
+        let [first, second, third, fourth] =
+            [(); CHANNELS].map(|()| RingBuffer::new(self.capacity_frames));
         let (event_writer, events) = RingBuffer::new((self.capacity_frames / 8).max(256));
         let feed = Feed {
-            frames: frame_writer,
+            samples: [first.0, second.0, third.0, fourth.0],
+            channels_in_use: 0,
             events: event_writer,
             written: 0,
             is_new: true,
             is_lossless: self.is_lossless,
             flags: self.flags.clone(),
         };
-        self.rings = inbox.push(feed).ok().map(|()| Rings { tap_number, frames, events, read: 0 });
+        let samples = [first.1, second.1, third.1, fourth.1];
+        let rings = Rings { tap_number, samples, channels_in_use: 0, events, read: 0 };
+        self.rings = inbox.push(feed).ok().map(|()| rings);
     }
 }
 
 impl Rings {
     fn drain(&mut self, mut visit: impl FnMut(Item)) {
-        let end = self.read + self.frames.slots() as u64;
+        let end = self.read + self.samples[0].slots() as u64;
         loop {
-            let next_event = self.events.peek().ok().copied().filter(|(stamp, _)| *stamp <= end);
-            let until = next_event.map_or(end, |(stamp, _)| stamp);
-            if let Ok(chunk) = self.frames.read_chunk((until - self.read) as usize) {
-                let (head, tail) = chunk.as_slices();
-                for part in [head, tail].into_iter().filter(|part| !part.is_empty()) {
-                    visit(Item::Frames(part));
-                }
-                chunk.commit_all();
-                self.read = until;
+            let next = self.events.peek().ok().copied().filter(|(stamp, _)| *stamp <= end);
+            self.read_until(next.map_or(end, |(stamp, _)| stamp), &mut visit);
+            match next {
+                Some((_, Message::Event(event))) => visit(Item::Event(event)),
+                Some((_, Message::Channels(count))) => self.channels_in_use = count,
+                None => return,
             }
-            let Some((_, event)) = next_event else { return };
             _ = self.events.pop();
-            visit(Item::Event(event));
+        }
+    }
+
+    fn read_until(&mut self, until: u64, visit: &mut impl FnMut(Item)) {
+        const CHUNK: usize = 256;
+        while self.read < until {
+            let (length, mut sides) =
+                (CHUNK.min((until - self.read) as usize), [[0.0; CHUNK]; CHANNELS]);
+            for (ring, side) in
+                self.samples.iter_mut().zip(&mut sides).take(self.channels_in_use).rev()
+            {
+                _ = ring.pop_entire_slice(&mut side[..length]);
+            }
+            let [left, right, first, second] = &sides;
+            let frames: [SoundFrame; CHUNK] =
+                std::array::from_fn(|at| [left[at], right[at], 0.5 * first[at] + 0.5 * second[at]]);
+            visit(Item::Frames(&frames[..length]));
+            self.read += length as u64;
         }
     }
 }

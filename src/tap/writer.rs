@@ -1,5 +1,5 @@
 use super::values::HOLD_BIT;
-use super::{Event, Feed, Hub, MAX_READERS, POSITION_TOLERANCE, Values};
+use super::{CHANNELS, Event, Feed, Hub, MAX_READERS, Message, POSITION_TOLERANCE, Values};
 use crate::settings::Param;
 use crate::settings::timeline::Action;
 use glam::Vec3;
@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 
 /// How long a bounce waits for a reader that takes nothing.
 const PATIENCE: Duration = Duration::from_secs(5);
+/// A start, a jump, a dent and a count of channels.
+const UNCOUNTED_MESSAGES: usize = 4;
 
 pub struct Block<'a> {
     pub left: &'a [f32],
@@ -94,10 +96,10 @@ impl Tap {
 
 impl Feed {
     fn wait_for_room(&self, frames: usize) {
-        const MOST_EVENTS: usize = Param::COUNT + 4;
+        const MOST_EVENTS: usize = Param::COUNT + 1 + UNCOUNTED_MESSAGES;
         let mut since = None;
         while self.flags.listening.load(Relaxed)
-            && (self.frames.slots() < frames || self.events.slots() < MOST_EVENTS)
+            && (self.samples[0].slots() < frames || self.events.slots() < MOST_EVENTS)
         {
             if since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
                 self.flags.timed_out.store(true, Relaxed);
@@ -112,23 +114,42 @@ impl Feed {
             news = News { restart: true, jumped: true, changed: 2 * HOLD_BIT - 1, ..news };
         }
         let length = block.left.len().min(block.right.len());
-        let is_quiet = news.changed == 0 && !news.jumped && news.dent.is_none();
-        let events_fit = is_quiet || self.events.slots() >= news.changed.count_ones() as usize + 3;
-        let Some(mut chunk) = self.frames.write_chunk_uninit(length).ok().filter(|_| events_fit)
-        else {
+        let has_other = block.other.iter().all(|side| side.len() >= length);
+        let channels = if has_other { CHANNELS } else { 2 };
+        let is_quiet = news.changed == 0
+            && !news.jumped
+            && news.dent.is_none()
+            && channels == self.channels_in_use;
+        let events_fit = is_quiet
+            || self.events.slots() >= news.changed.count_ones() as usize + UNCOUNTED_MESSAGES;
+        if !events_fit || self.samples[0].write_chunk_uninit(length).is_err() {
             self.flags.restart.store(true, Relaxed);
             self.flags.overran.store(true, Relaxed);
             self.flags.lost_frames.fetch_add(news.position.map_or(0, |_| length as u64), Relaxed);
             return;
-        };
-
+        }
         // Events go first: a reader that sees a frame must also see the events before it.
-        let mut send = |event| _ = self.events.push((self.written, event));
+        if !is_quiet {
+            self.announce(news, channels, block.sample_rate, values);
+        }
+        let sides = [block.left, block.right, block.other[0], block.other[1]];
+        for (ring, side) in self.samples.iter_mut().zip(sides).take(channels).rev() {
+            _ = ring.push_entire_slice(&side[..length]);
+        }
+        self.written += length as u64;
+    }
+
+    #[cold]
+    fn announce(&mut self, mut news: News, channels: usize, sample_rate: f32, values: &Values) {
+        if std::mem::replace(&mut self.channels_in_use, channels) != channels {
+            _ = self.events.push((self.written, Message::Channels(channels)));
+        }
+        let mut send = |event| _ = self.events.push((self.written, Message::Event(event)));
         if news.restart {
             self.is_new = false;
             self.flags.restart.store(false, Relaxed);
             let lost_frames = self.flags.lost_frames.swap(0, Relaxed);
-            send(Event::Start { sample_rate: block.sample_rate, lost_frames });
+            send(Event::Start { sample_rate, lost_frames });
         }
         if news.jumped {
             send(Event::Transport { position: news.position });
@@ -144,26 +165,5 @@ impl Feed {
         if let Some(direction) = news.dent {
             send(Event::Change(Action::Dent(direction)));
         }
-
-        let (head, tail) = chunk.as_mut_slices();
-        let split = head.len();
-        for (part, start) in [(head, 0), (tail, split)] {
-            let channels = block.left[start..].iter().zip(&block.right[start..]);
-            let slots = part.iter_mut().zip(channels);
-            if let [first, second] = block.other
-                && first.len().min(second.len()) >= length
-            {
-                for ((slot, (&left, &right)), (first, second)) in
-                    slots.zip(first[start..].iter().zip(&second[start..]))
-                {
-                    slot.write([left, right, 0.5 * first + 0.5 * second]);
-                }
-            } else {
-                slots.for_each(|(slot, (&left, &right))| _ = slot.write([left, right, 0.0]));
-            }
-        }
-        // SAFETY: the channels hold at least `length` samples, so the loop filled every slot.
-        unsafe { chunk.commit_all() };
-        self.written += length as u64;
     }
 }
