@@ -1,10 +1,11 @@
 //! What one plugin instance, or the standalone, keeps whether or not a window is open.
 
 use crate::export::Job;
+use crate::lock;
 use crate::remote::{DEFAULT_PORT, PageServer};
 use crate::scene::{Clock, SharedScene};
 use crate::takes::Recorder;
-use crate::tap::{Hub, lock};
+use crate::tap::Hub;
 use anyhow::Result;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;

@@ -1,5 +1,8 @@
 //! Orbvox gives a voice a body. Each module imports only from those declared above it.
 
+mod lock;
+pub use lock::lock;
+
 pub mod settings;
 
 pub mod tap;

@@ -1,10 +1,11 @@
 //! The standalone's MIDI inputs, and the controls for MIDI learn.
 
 use crate::editor::widgets::{heading, labelled_switch, list};
+use crate::lock;
 use crate::remote::midi::{Controller, Mappings};
 use crate::settings::Param;
 use crate::settings::preset::Library;
-use crate::tap::{Hub, lock};
+use crate::tap::Hub;
 use egui::{Align, Button, Layout, Ui};
 use midir::{MidiInput, MidiInputConnection};
 use std::collections::BTreeMap;

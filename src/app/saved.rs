@@ -5,8 +5,8 @@ use super::stage::StageChoices;
 use crate::editor::{DEFAULT_SIZE, MAX_SIZE, MIN_SIZE};
 use crate::instance::PageChoice;
 use crate::remote::midi::Mappings;
-use crate::settings::Settings;
 use crate::settings::document::{self, Document};
+use crate::settings::{Settings, files};
 use anyhow::{Context, Result};
 use egui::Vec2;
 use std::num::NonZeroU8;
@@ -32,7 +32,7 @@ impl Default for Saved {
 }
 
 pub fn path() -> PathBuf {
-    document::config_folder().join("settings.toml")
+    files::config_folder().join("settings.toml")
 }
 
 impl Saved {
@@ -41,7 +41,7 @@ impl Saved {
         if !path.exists() {
             return Ok(Self::default());
         }
-        let text = document::read_text(path, document::MAX_BYTES);
+        let text = files::read_text(path, document::MAX_BYTES);
         text.and_then(|text| Self::parse(&text)).or_else(|fault| {
             let names = (1..).map(|number| path.with_extension(format!("unread-{number}.toml")));
             let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
@@ -103,7 +103,7 @@ impl Saved {
         let extra: Vec<_> =
             entries.into_iter().filter_map(|(id, value)| Some((id, value?))).collect();
         std::fs::create_dir_all(path.parent().context("no folder")?)?;
-        document::write_atomically(path, document::compose(&extra, self.settings.iter()).as_bytes())
+        files::write_atomically(path, document::compose(&extra, self.settings.iter()).as_bytes())
     }
 }
 

@@ -5,8 +5,8 @@ use super::input::{Input, Substitute};
 use super::midi::Midi;
 use super::saved::{self, Saved};
 use crate::instance::{Instance, PageChoice};
+use crate::lock;
 use crate::remote::osc;
-use crate::tap::lock;
 use anyhow::{Result, anyhow};
 use std::sync::Arc;
 

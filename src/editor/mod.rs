@@ -104,7 +104,7 @@ impl Editor {
         self.edits.begin_frame(ui, self.instance.hub.values.settings());
 
         self.collect_export(ui);
-        let recording = crate::tap::lock(&self.instance.recorder).status();
+        let recording = crate::lock(&self.instance.recorder).status();
 
         let room = ui.available_size();
         let has_room = room.x >= ROOM_FOR_CONTROLS.x && room.y >= ROOM_FOR_CONTROLS.y;

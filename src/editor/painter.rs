@@ -1,6 +1,5 @@
-//! Draws the scene inside egui's frame, on egui's device.
+//! Draws the scene, and thumbnails, inside egui's frame and on egui's device.
 
-use super::thumbnails::Thumbnails;
 use crate::render::{Alpha, Canvas, Renderer, WarmUp};
 use crate::scene::SharedScene;
 use egui::{PaintCallbackInfo, Rect, Ui};
@@ -8,6 +7,19 @@ use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
 use glam::{UVec2, Vec2};
 use std::sync::{Arc, OnceLock};
 use wgpu::{CommandBuffer, CommandEncoder, Device, Queue, RenderPass, TextureFormat};
+
+/// Something that fills a rectangle from a canvas, which it keeps in `kept` between frames.
+pub(super) trait Subject: Send + Sync + 'static {
+    fn prepare(
+        &self,
+        renderer: &Arc<Renderer>,
+        kept: &mut CallbackResources,
+        encoder: &mut CommandEncoder,
+        size: UVec2,
+    );
+
+    fn canvas<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Canvas>;
+}
 
 /// What the editor knows about its window's graphics.
 #[derive(Clone, Default)]
@@ -27,14 +39,14 @@ impl Graphics {
     }
 
     pub fn paint_scene(&self, ui: &Ui, rect: Rect, scene: &Arc<SharedScene>) {
+        let is_stage = ui.viewport_id() != egui::ViewportId::ROOT;
+        self.paint(ui, rect, LivePicture { scene: scene.clone(), is_stage });
+    }
+
+    pub(super) fn paint(&self, ui: &Ui, rect: Rect, subject: impl Subject) {
         if self.failure().is_none() {
-            let callback = LivePicture {
-                graphics: self.clone(),
-                scene: scene.clone(),
-                rect,
-                is_stage: ui.viewport_id() != egui::ViewportId::ROOT,
-            };
-            ui.painter().add(Callback::new_paint_callback(rect, callback));
+            let painting = Painting { graphics: self.clone(), rect, subject };
+            ui.painter().add(Callback::new_paint_callback(rect, painting));
         }
     }
 
@@ -43,85 +55,38 @@ impl Graphics {
             tracing::error!("Orbvox cannot draw: {cause}");
         }
     }
-
-    pub(super) fn painter<'a>(
-        &self,
-        device: &Device,
-        queue: &Queue,
-        resources: &'a mut CallbackResources,
-    ) -> Option<&'a mut Painter> {
-        let format = *self.format.get()?;
-        Some(resources.entry().or_insert_with(|| {
-            // By default wgpu panics, inside the host.
-            let graphics = self.clone();
-            device.on_uncaptured_error(Arc::new(move |error| graphics.fail(&format!("{error}"))));
-            Painter::new(Renderer::new(device, queue, format, Alpha::Premultiplied))
-        }))
-    }
 }
 
-pub(super) struct Painter {
-    pub renderer: Arc<Renderer>,
-    pub thumbnails: Thumbnails,
-    /// The editor's, then the stage's.
-    pictures: [Canvas; 2],
-    warm_up: Option<WarmUp>,
-}
-
-impl Painter {
-    fn new(renderer: Renderer) -> Self {
-        let renderer = Arc::new(renderer);
-        let pictures = [(); 2].map(|()| Canvas::new(renderer.clone()));
-        Self { renderer, pictures, thumbnails: Thumbnails::default(), warm_up: None }
-    }
-}
-
-fn in_pixels(at: egui::Pos2, screen: &ScreenDescriptor) -> Vec2 {
-    (Vec2::new(at.x, at.y) * screen.pixels_per_point).round()
-}
-
-pub(super) fn size_in_pixels(rect: Rect, screen: &ScreenDescriptor) -> UVec2 {
-    (in_pixels(rect.max, screen) - in_pixels(rect.min, screen)).as_uvec2()
-}
-
-pub(super) fn place(canvas: &Canvas, rect: Rect, screen: &ScreenDescriptor) {
-    canvas.move_to(in_pixels(rect.min, screen), UVec2::from(screen.size_in_pixels).as_vec2());
-}
-
-/// egui clamps its own viewport to the screen, which would squash a picture that is half off it.
-pub(super) fn paint(canvas: &Canvas, info: &PaintCallbackInfo, pass: &mut RenderPass) {
-    let [width, height] = info.screen_size_px.map(|side| side as f32);
-    pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
-    canvas.paint(pass);
-}
-
-struct LivePicture {
+struct Painting<T> {
     graphics: Graphics,
-    scene: Arc<SharedScene>,
-    is_stage: bool,
     rect: Rect,
+    subject: T,
 }
 
-impl CallbackTrait for LivePicture {
+impl<T: Subject> CallbackTrait for Painting<T> {
     fn prepare(
         &self,
         device: &Device,
         queue: &Queue,
         screen: &ScreenDescriptor,
         encoder: &mut CommandEncoder,
-        resources: &mut CallbackResources,
+        kept: &mut CallbackResources,
     ) -> Vec<CommandBuffer> {
-        if let Some(painter) = self.graphics.painter(device, queue, resources) {
-            let size = size_in_pixels(self.rect, screen);
-            painter.pictures[usize::from(self.is_stage)].prepare(
-                encoder,
-                &self.scene.live().frame(),
-                size,
-            );
-            place(&painter.pictures[usize::from(self.is_stage)], self.rect, screen);
-            // After the first picture, which should not wait for it.
-            painter.warm_up.get_or_insert_with(|| WarmUp::start(painter.renderer.clone()));
+        let Some(&format) = self.graphics.format.get() else { return Vec::new() };
+        let renderer = Arc::clone(kept.entry().or_insert_with(|| {
+            // By default wgpu panics, inside the host.
+            let graphics = self.graphics.clone();
+            device.on_uncaptured_error(Arc::new(move |error| graphics.fail(&format!("{error}"))));
+            Arc::new(Renderer::new(device, queue, format, Alpha::Premultiplied))
+        }));
+        let [corner, far_corner] = [self.rect.min, self.rect.max]
+            .map(|at| (Vec2::new(at.x, at.y) * screen.pixels_per_point).round());
+        self.subject.prepare(&renderer, kept, encoder, (far_corner - corner).as_uvec2());
+        if let Some(canvas) = self.subject.canvas(kept) {
+            canvas.move_to(corner, UVec2::from(screen.size_in_pixels).as_vec2());
         }
+        // After the first picture, which should not wait for it.
+        kept.entry().or_insert_with(|| WarmUp::start(renderer));
         Vec::new()
     }
 
@@ -129,10 +94,39 @@ impl CallbackTrait for LivePicture {
         &self,
         info: PaintCallbackInfo,
         pass: &mut RenderPass<'static>,
-        resources: &CallbackResources,
+        kept: &CallbackResources,
     ) {
-        if let Some(painter) = resources.get::<Painter>() {
-            paint(&painter.pictures[usize::from(self.is_stage)], &info, pass);
+        if let Some(canvas) = self.subject.canvas(kept) {
+            // egui clamps its viewport to the screen, which would squash a picture half off it.
+            let [width, height] = info.screen_size_px.map(|side| side as f32);
+            pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
+            canvas.paint(pass);
         }
+    }
+}
+
+struct LivePicture {
+    scene: Arc<SharedScene>,
+    is_stage: bool,
+}
+
+/// The editor's, then the stage's.
+struct LiveCanvases([Canvas; 2]);
+
+impl Subject for LivePicture {
+    fn prepare(
+        &self,
+        renderer: &Arc<Renderer>,
+        kept: &mut CallbackResources,
+        encoder: &mut CommandEncoder,
+        size: UVec2,
+    ) {
+        let new = || LiveCanvases([(); 2].map(|()| Canvas::new(renderer.clone())));
+        let canvas = &mut kept.entry().or_insert_with(new).0[usize::from(self.is_stage)];
+        canvas.prepare(encoder, &self.scene.live().frame(), size);
+    }
+
+    fn canvas<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Canvas> {
+        Some(&kept.get::<LiveCanvases>()?.0[usize::from(self.is_stage)])
     }
 }

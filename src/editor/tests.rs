@@ -1,6 +1,7 @@
 use super::*;
+use crate::lock;
 use crate::settings::{Param, Settings};
-use crate::tap::{Hub, lock};
+use crate::tap::Hub;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};

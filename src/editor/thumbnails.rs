@@ -1,15 +1,16 @@
 //! Small portraits of looks, from the real renderer. Each is drawn once and kept.
 
-use super::painter::{Graphics, Painter, paint, place, size_in_pixels};
+use super::painter::{Graphics, Subject};
 use super::theme;
-use crate::render::Canvas;
+use crate::render::{Canvas, Renderer};
 use crate::scene::Scene;
 use crate::settings::{Param, Settings};
-use egui::{Align2, PaintCallbackInfo, Rect, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
-use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
+use egui::{Align2, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use egui_wgpu::CallbackResources;
 use glam::UVec2;
 use std::collections::HashMap;
-use wgpu::{CommandBuffer, CommandEncoder, Device, Queue, RenderPass};
+use std::sync::Arc;
+use wgpu::CommandEncoder;
 
 const SIDE: f32 = 81.0;
 /// Spreads a new gallery's work over a few frames.
@@ -32,13 +33,11 @@ pub fn tile(
         let (painter, square) = (ui.painter(), rect.with_max_y(rect.top() + SIDE));
         painter.rect_filled(square, 0, theme::WELL);
         let portrait = Portrait {
-            graphics: graphics.clone(),
             key: response.id,
             settings: settings.with([(Param::Scale, 1.2)]),
-            rect: square,
             frame: ui.cumulative_frame_nr(),
         };
-        painter.add(Callback::new_paint_callback(square, portrait));
+        graphics.paint(ui, square, portrait);
         // A thick line in the panel's colour rounds the picture's corners.
         painter.rect_stroke(square, 8, (3.5, theme::PANEL), StrokeKind::Outside);
         if selected || response.hovered() {
@@ -53,7 +52,7 @@ pub fn tile(
 }
 
 #[derive(Default)]
-pub struct Thumbnails {
+struct Thumbnails {
     drawn: HashMap<egui::Id, Thumbnail>,
     frame: u64,
     draws_left: u32,
@@ -67,32 +66,24 @@ struct Thumbnail {
 }
 
 struct Portrait {
-    graphics: Graphics,
     key: egui::Id,
     settings: Settings,
-    rect: Rect,
     frame: u64,
 }
 
-impl CallbackTrait for Portrait {
+impl Subject for Portrait {
     fn prepare(
         &self,
-        device: &Device,
-        queue: &Queue,
-        screen: &ScreenDescriptor,
+        renderer: &Arc<Renderer>,
+        kept: &mut CallbackResources,
         encoder: &mut CommandEncoder,
-        resources: &mut CallbackResources,
-    ) -> Vec<CommandBuffer> {
-        let Some(Painter { renderer, thumbnails, .. }) =
-            self.graphics.painter(device, queue, resources)
-        else {
-            return Vec::new();
-        };
+        size: UVec2,
+    ) {
+        let thumbnails = kept.entry().or_insert_with(Thumbnails::default);
         if thumbnails.frame != self.frame {
             (thumbnails.frame, thumbnails.draws_left) = (self.frame, DRAWS_PER_FRAME);
             thumbnails.drawn.retain(|_, old| self.frame - old.seen_at < FORGOTTEN_AFTER_FRAMES);
         }
-        let size = size_in_pixels(self.rect, screen);
         let shows = (self.settings.clone(), size);
         let is_due = thumbnails.drawn.get(&self.key).is_none_or(|old| {
             old.shows != shows && self.frame - old.drawn_at >= FRAMES_BETWEEN_DRAWS
@@ -107,21 +98,10 @@ impl CallbackTrait for Portrait {
         }
         if let Some(thumbnail) = thumbnails.drawn.get_mut(&self.key) {
             thumbnail.seen_at = self.frame;
-            place(&thumbnail.canvas, self.rect, screen);
         }
-        Vec::new()
     }
 
-    fn paint(
-        &self,
-        info: PaintCallbackInfo,
-        pass: &mut RenderPass<'static>,
-        resources: &CallbackResources,
-    ) {
-        let painter = resources.get::<Painter>();
-        if let Some(thumbnail) = painter.and_then(|painter| painter.thumbnails.drawn.get(&self.key))
-        {
-            paint(&thumbnail.canvas, &info, pass);
-        }
+    fn canvas<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Canvas> {
+        Some(&kept.get::<Thumbnails>()?.drawn.get(&self.key)?.canvas)
     }
 }

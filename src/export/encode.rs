@@ -1,86 +1,18 @@
-//! The output formats, and the ffmpeg that writes them.
+//! Feeds frames and sound to the ffmpeg that writes a video file.
 
 use super::ffmpeg::{Ffmpeg, file_argument};
-use super::output::Pending;
-use super::video::{CANCELLED, Plan, Sink};
+use super::output::{Pending, Sink};
+use super::{Format, Plan, Progress};
 use crate::render::Picture;
 use anyhow::{Context, Result, bail, ensure};
 use std::io::Write;
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
-    Mp4,
-    Mov,
-    Webm,
-    Gif,
-    Png,
-}
-
 /// The file is converted as BT.709 and says so, or players would guess.
 const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,\
     setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv";
-const BT709_TAGS: &str =
-    "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 /// One palette for the whole file would hold every frame in memory.
 const PALETTE_A_FRAME: &str = "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4";
-
-impl Format {
-    pub const ALL: [Self; 5] = [Self::Mp4, Self::Mov, Self::Webm, Self::Gif, Self::Png];
-
-    pub fn ending(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    pub fn of(path: &Path) -> Result<Self> {
-        let ending = path.extension().unwrap_or_default();
-        let format =
-            Self::ALL.into_iter().find(|format| ending.eq_ignore_ascii_case(format.ending()));
-        format.with_context(|| {
-            format!("end the name {} with .mp4, .mov, .webm, .gif or .png", path.display())
-        })
-    }
-
-    pub fn holds_alpha(self) -> bool {
-        !matches!(self, Self::Mp4 | Self::Gif)
-    }
-
-    pub(super) fn check(self, plan: &Plan) -> Result<()> {
-        let even = plan.size.map(|side| side.next_multiple_of(2));
-        ensure!(
-            self != Self::Mp4 || plan.size == even,
-            "an .mp4 needs even sides: use {}x{}",
-            even.x,
-            even.y
-        );
-        ensure!(
-            self != Self::Gif || plan.rate.per_second() <= 50.0,
-            "a .gif holds at most 50 frames a second"
-        );
-        Ok(())
-    }
-
-    /// ffmpeg's options for the output, separated by spaces.
-    pub fn encoder_options(self, alpha: bool) -> String {
-        let a = if alpha { "a" } else { "" };
-        match self {
-            Self::Mp4 => format!(
-                "-c:v libx264 -preset fast -crf 15 -pix_fmt yuv420p {BT709_TAGS} \
-                 -c:a aac -b:a 192k -movflags +faststart -f mp4"
-            ),
-            Self::Mov => format!(
-                "-c:v prores_ks -profile:v 4444 -qscale:v 4 -pix_fmt yuv{a}444p10le {BT709_TAGS} \
-                 -c:a pcm_s24le -movflags +write_colr -f mov"
-            ),
-            Self::Webm => format!(
-                "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 5 -row-mt 1 -pix_fmt yuv{a}420p {BT709_TAGS} \
-                 -c:a libopus -b:a 160k -f webm"
-            ),
-            Self::Gif => "-f gif".into(),
-            Self::Png => String::new(),
-        }
-    }
-}
 
 /// The fields drop in order, so ffmpeg is gone before its file is deleted.
 pub struct Encoder {
@@ -94,18 +26,8 @@ impl Encoder {
         let output = Pending::new(&plan.output, plan.force)?;
         let (size, rate) = (format!("{}x{}", plan.size.x, plan.size.y), plan.rate.to_string());
         let mut command = Ffmpeg::command();
-        command.args([
-            "-f",
-            "rawvideo",
-            "-pix_fmt",
-            if alpha { "rgba" } else { "rgb0" },
-            "-s",
-            &size,
-            "-framerate",
-            &rate,
-            "-i",
-            "-",
-        ]);
+        command.args(["-f", "rawvideo", "-pix_fmt", if alpha { "rgba" } else { "rgb0" }]);
+        command.args(["-s", &size, "-framerate", &rate, "-i", "-"]);
         if format == Format::Gif {
             command.args(["-vf", PALETTE_A_FRAME]);
         } else {
@@ -143,10 +65,10 @@ impl Sink for Encoder {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>, is_cancelled: &dyn Fn() -> bool) -> Result<()> {
+    fn finish(mut self: Box<Self>, progress: &Progress) -> Result<()> {
         self.frames = Box::new(std::io::sink());
         while self.ffmpeg.child.try_wait()?.is_none() {
-            ensure!(!is_cancelled(), CANCELLED);
+            progress.check_is_wanted()?;
             std::thread::sleep(std::time::Duration::from_millis(10));
         }
         self.ffmpeg.finish().context("the encoder failed")?;

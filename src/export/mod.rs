@@ -3,16 +3,25 @@
 mod decode;
 mod encode;
 mod ffmpeg;
+mod format;
 mod frame_rate;
 mod job;
 mod output;
 mod performance;
+mod plan;
+mod progress;
+mod replay;
 mod sequence;
+mod source;
 mod video;
 
 pub use decode::Decoder;
-pub use encode::Format;
+pub use format::Format;
 pub use frame_rate::FrameRate;
 pub use job::Job;
-pub use performance::{Performance, Replay, Source};
-pub use video::{Plan, Progress, Report, still, video};
+pub use performance::Performance;
+pub use plan::Plan;
+pub use progress::Progress;
+pub use replay::Replay;
+pub use source::Source;
+pub use video::{Report, still, video};

@@ -1,9 +1,17 @@
 //! The rule for every file that a render writes: it appears whole, or not at all.
 
-use crate::settings::document::sibling_file;
+use super::Progress;
+use crate::render::Picture;
+use crate::settings::files::sibling_file;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
+
+/// Where frames go. Dropping one before it is finished leaves nothing behind.
+pub trait Sink: Send {
+    fn write(&mut self, picture: &Picture) -> Result<()>;
+    fn finish(self: Box<Self>, progress: &Progress) -> Result<()>;
+}
 
 pub fn check_is_free(path: &Path, force: bool) -> Result<()> {
     ensure!(!path.is_dir(), "{} is a folder", path.display());

@@ -1,7 +1,7 @@
 //! Numbered PNG files. A frame's number is its place in a render of the whole sound.
 
-use super::output::check_is_free;
-use super::video::Sink;
+use super::Progress;
+use super::output::{Sink, check_is_free};
 use crate::render::Picture;
 use anyhow::{Context, Result};
 use std::ops::Range;
@@ -73,8 +73,8 @@ impl Sink for Sequence {
         outcome.with_context(|| format!("cannot write {name}"))
     }
 
-    fn finish(self: Box<Self>, is_cancelled: &dyn Fn() -> bool) -> Result<()> {
-        anyhow::ensure!(!is_cancelled(), super::video::CANCELLED);
+    fn finish(self: Box<Self>, progress: &Progress) -> Result<()> {
+        progress.check_is_wanted()?;
         let names = self.written.clone().map(|frame| self.names.of(frame));
         names.clone().try_for_each(|name| check_is_free(&self.folder.join(name), self.force))?;
         std::fs::create_dir_all(&self.folder)?;

@@ -2,8 +2,9 @@
 
 use super::state::Extras;
 use crate::instance::Instance;
+use crate::lock;
 use crate::settings::{Kind, Lane, Param, Spec};
-use crate::tap::{Hub, lock};
+use crate::tap::Hub;
 use nice_plug::params::Param as _;
 use nice_plug::prelude::{FloatParam, FloatRange, IntParam, IntRange, ParamPtr, Params};
 use std::collections::BTreeMap;

@@ -3,8 +3,8 @@
 use super::params::HostParams;
 use crate::editor::{Editor, Extras, Folders, Graphics, Host};
 use crate::instance::Instance;
+use crate::lock;
 use crate::settings::Param;
-use crate::tap::lock;
 use egui::{CentralPanel, Ui, vec2};
 use nice_plug::context::gui::GuiContext;
 use nice_plug_egui::baseview::{HandlerError, WindowSize};

@@ -5,7 +5,7 @@ use super::params::HostParams;
 use super::view::View;
 use crate::editor::{Graphics, MAX_SIZE, MIN_SIZE};
 use crate::instance::Instance;
-use crate::tap::lock;
+use crate::lock;
 use nice_plug::context::gui::GuiContext;
 use nice_plug::editor::dpi::{LogicalSize, NativeSize, Size};
 use nice_plug::editor::{

@@ -15,8 +15,7 @@ const COMPLAIN_EVERY: Duration = Duration::from_secs(2);
 
 /// Listens for as long as the program runs. Nothing is queued: in a flood, the system drops packets.
 pub fn listen(address: SocketAddr, hub: Arc<Hub>) -> Result<SocketAddr> {
-    let socket =
-        UdpSocket::bind(address).map_err(|error| super::page::bind_error(address, &error))?;
+    let socket = UdpSocket::bind(address).map_err(|error| super::bind_error(address, &error))?;
     let bound = socket.local_addr()?;
     std::thread::Builder::new().name("osc".into()).spawn(move || {
         let (presets, mut packet) = (Library::of_user(), [0; 1 << 16]);

@@ -6,6 +6,7 @@
 mod canvas;
 mod fringe;
 mod offscreen;
+mod picture;
 mod pipelines;
 mod shaders;
 mod stage;
@@ -13,6 +14,7 @@ mod surface;
 mod warm_up;
 
 pub use canvas::Canvas;
-pub use offscreen::{Offscreen, Picture, parse_size};
+pub use offscreen::Offscreen;
+pub use picture::{Picture, parse_size};
 pub use pipelines::{Alpha, Renderer};
 pub use warm_up::WarmUp;

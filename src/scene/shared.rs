@@ -1,7 +1,8 @@
 //! One live scene for all who show it: the editor, the stage and browser sources.
 
 use super::LiveScene;
-use crate::tap::{Hub, lock};
+use crate::lock;
+use crate::tap::Hub;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 

@@ -4,6 +4,7 @@ mod assignment;
 mod choices;
 pub mod color;
 pub mod document;
+pub mod files;
 mod params;
 pub mod preset;
 mod random;

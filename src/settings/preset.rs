@@ -1,7 +1,7 @@
 //! Looks that can be saved, loaded and shared. A file's missing values are the defaults.
 
 use super::document::{self, Document};
-use super::{Param, Settings};
+use super::{Param, Settings, files};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
 
@@ -45,7 +45,7 @@ impl Preset {
 
     pub fn load(file: &Path) -> Result<Self> {
         let name = file.file_stem().unwrap_or_default().to_string_lossy();
-        let text = document::read_text(file, document::MAX_BYTES);
+        let text = files::read_text(file, document::MAX_BYTES);
         let preset = text.and_then(|text| Self::parse(&name, &text));
         preset.with_context(|| format!("cannot load {}", file.display()))
     }
@@ -63,7 +63,7 @@ pub struct Library {
 
 impl Library {
     pub fn of_user() -> Self {
-        Self { folder: document::config_folder().join("presets") }
+        Self { folder: files::config_folder().join("presets") }
     }
 
     fn files(&self) -> Vec<PathBuf> {
@@ -121,7 +121,7 @@ impl Library {
         let file = self.file_named(name).unwrap_or(self.folder.join(name).with_extension(ENDING));
         std::fs::create_dir_all(&self.folder)
             .with_context(|| format!("cannot make {}", self.folder.display()))?;
-        document::write_atomically(&file, document::compose(&[], look_of(settings)).as_bytes())?;
+        files::write_atomically(&file, document::compose(&[], look_of(settings)).as_bytes())?;
         Ok(file)
     }
 }

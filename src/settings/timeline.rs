@@ -62,7 +62,7 @@ pub fn format_time(seconds: f64) -> String {
 /// The cues of a file, in order of time.
 pub fn load(file: &Path, presets: &Library) -> Result<Vec<Cue>> {
     let read = || {
-        let text = super::document::read_text(file, MAX_BYTES)?;
+        let text = super::files::read_text(file, MAX_BYTES)?;
         let mut cues = Vec::new();
         for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
             cues.extend(parse_line(index + 1, line, presets)?);

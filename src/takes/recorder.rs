@@ -1,7 +1,8 @@
 //! The thread that writes takes. It exists only while recording is armed.
 
 use super::writer::Writer;
-use crate::tap::{Hub, Reader, Watch, lock};
+use crate::lock;
+use crate::tap::{Hub, Reader, Watch};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};

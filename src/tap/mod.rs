@@ -15,10 +15,11 @@ pub use reader::{Item, Reader, Watch};
 pub use values::Values;
 pub use writer::{Block, Clock, Tap};
 
+use crate::lock;
 use crate::settings::timeline::Action;
 use rtrb::{Producer, RingBuffer};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 /// Left, right, and the other speaker. A mono source fills the first two.
 pub type SoundFrame = [f32; 3];
@@ -91,11 +92,6 @@ impl Hub {
         self.taps_made.fetch_add(1, Ordering::Relaxed);
         Tap::new(self.clone(), receiver)
     }
-}
-
-/// Locks a mutex whose data stays usable after a panic, which must never spread to the host.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

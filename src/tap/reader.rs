@@ -1,4 +1,5 @@
-use super::{CHANNELS, Event, Feed, Flags, Hub, Message, SoundFrame, Stamped, lock};
+use super::{CHANNELS, Event, Feed, Flags, Hub, Message, SoundFrame, Stamped};
+use crate::lock;
 use rtrb::{Consumer, RingBuffer};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};

@@ -1,7 +1,7 @@
 //! The VST3 bundle in a real DAW, with no window. The scripts are in `tests/ardour`.
 
 use crate::rig::{TURN, bundle, prints, succeeds, with_home};
-use orbvox::tap::lock;
+use orbvox::lock;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 

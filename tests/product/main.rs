@@ -10,6 +10,7 @@ mod callback;
 mod command_line;
 mod conversation;
 mod editor_window;
+mod layout;
 mod live;
 mod picture;
 mod plugin;

@@ -6,8 +6,8 @@ use crate::rig::screen::{
     EXPORT, NOTICE, PICTURE, RECORD, Screen, Server, Shot, VIDEO_TAB, settled_shot,
 };
 use crate::rig::{Running, TURN, orbvox, prints, speech, status_field, wait_until};
+use orbvox::lock;
 use orbvox::takes::Take;
-use orbvox::tap::lock;
 use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
 use std::time::{Duration, Instant};

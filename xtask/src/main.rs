@@ -118,7 +118,7 @@ fn lint(workspace: &Workspace) -> Result<()> {
     tool("cargo", &["clippy", "--locked", "--workspace", "--all-targets", "--", "-Dwarnings"])?;
     tool("luacheck", &["--quiet", "--config", "tests/ardour/.luacheckrc", "tests/ardour"])?;
     install_node_modules(workspace)?;
-    let scripts = ["src/remote/page.js", "benches/browser"];
+    let scripts = ["src/remote/page/page.js", "benches/browser"];
     tool(
         "benches/browser/node_modules/.bin/eslint",
         &[&["--config", "benches/browser/eslint.config.js"], &scripts[..]].concat(),

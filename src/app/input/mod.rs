@@ -11,7 +11,8 @@ mod playback;
 
 pub use capture::{Choice, list_devices, quieten_alsa};
 
-use crate::tap::{Hub, lock};
+use crate::lock;
+use crate::tap::Hub;
 use capture::{DeviceEntry, Outlets};
 use inlet::{Bridge, Inlet};
 use microphone::{Condition, Microphone};

@@ -2,7 +2,7 @@
 
 use super::{Choice, Input, Shared, Substitute};
 use crate::editor::widgets::{labelled_switch, list};
-use crate::tap::lock;
+use crate::lock;
 use egui::{Button, Ui};
 
 impl Input {

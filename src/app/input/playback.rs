@@ -95,7 +95,7 @@ fn piped_frames(rate: u32) -> impl Iterator<Item = Result<StereoFrame>> {
             return Ok([0.0; 2]);
         }
         let patience = if is_flowing { PIPE_PATIENCE } else { Duration::ZERO };
-        let sample = crate::tap::lock(&SAMPLES).recv_timeout(patience).ok();
+        let sample = crate::lock(&SAMPLES).recv_timeout(patience).ok();
         is_flowing = sample.is_some();
         silence_left = if is_flowing { 0 } else { rate / 500 };
         Ok([sample.unwrap_or(0.0); 2])

@@ -15,8 +15,8 @@ use clack_host::events::spaces::CoreEventSpace;
 use clack_host::extensions::{Extension, PluginExtensionSide};
 use clack_host::prelude::*;
 use clack_host::utils::SecondsTime;
+use orbvox::lock;
 use orbvox::settings::{Kind, Param};
-use orbvox::tap::lock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 

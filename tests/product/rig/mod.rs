@@ -9,9 +9,12 @@ pub mod microphone;
 pub mod player;
 pub mod screen;
 pub mod speech;
+mod usage;
 pub mod vst3;
 
-use orbvox::tap::lock;
+pub use usage::{Usage, status_field, wake_ups_elsewhere};
+
+use orbvox::lock;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
 use std::sync::Mutex;
@@ -134,44 +137,6 @@ pub fn with_home<'a>(command: &'a mut Command, home: &Path) -> &'a mut Command {
         .env("HOME", home)
         .env("XDG_RUNTIME_DIR", home)
         .env("MESA_SHADER_CACHE_DIR", shader_cache)
-}
-
-/// What a process holds.
-#[derive(Debug)]
-pub struct Usage {
-    pub threads: usize,
-    pub descriptors: usize,
-    pub resident_mib: f64,
-}
-
-impl Usage {
-    pub fn now() -> Self {
-        // A thread that has been joined stays listed for a moment.
-        std::thread::sleep(Duration::from_millis(10));
-        // SAFETY: it only hands freed memory back, which would otherwise look like a leak.
-        unsafe { libc::malloc_trim(0) };
-        let count = |folder| std::fs::read_dir(folder).unwrap().count();
-        let resident_mib = status_field("/proc/self/status", "VmRSS") as f64 / 1024.0;
-        Self {
-            threads: count("/proc/self/task"),
-            descriptors: count("/proc/self/fd"),
-            resident_mib,
-        }
-    }
-}
-
-pub fn status_field(file: impl AsRef<Path>, name: &str) -> u64 {
-    let status = std::fs::read_to_string(file).unwrap_or_default();
-    let line = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));
-    line.and_then(|line| line.split_whitespace().next()?.parse().ok()).unwrap_or(0)
-}
-
-/// How often the other threads of this process have gone to sleep, and so have woken.
-pub fn wake_ups_elsewhere() -> u64 {
-    let switches = |task: &Path| status_field(task.join("status"), "voluntary_ctxt_switches");
-    let own = Path::new("/proc/thread-self").canonicalize().unwrap();
-    let tasks = std::fs::read_dir(own.parent().unwrap()).unwrap().map(|task| task.unwrap().path());
-    tasks.filter(|task| *task != own).map(|task| switches(&task)).sum()
 }
 
 /// Ends a process group that a test started.

@@ -1,8 +1,8 @@
 //! A host's audio thread. It plays in real time, and checks every sample that comes back.
 
 use super::host::{Block, Change, Note, Processor};
+use orbvox::lock;
 use orbvox::settings::Param;
-use orbvox::tap::lock;
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};

@@ -4,8 +4,8 @@ mod objects;
 
 use super::host::{Block, Build, Gesture, Host, Processor, Setup, numeric_id};
 use objects::{Changes, Frame, Handler, Notes, Stream};
+use orbvox::lock;
 use orbvox::settings::Param;
-use orbvox::tap::lock;
 use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering};

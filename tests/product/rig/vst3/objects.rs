@@ -1,8 +1,8 @@
 //! The objects that a VST3 host hands to a plugin.
 
 use crate::rig::host::{Gesture, numeric_id, param_with_id};
+use orbvox::lock;
 use orbvox::settings::Param;
-use orbvox::tap::lock;
 use std::ffi::c_void;
 use std::io::{Cursor, Read, Seek, SeekFrom, Write};
 use std::sync::Mutex;

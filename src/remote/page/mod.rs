@@ -2,37 +2,30 @@
 //!
 //! A frame is drawn when it is asked for. So with no viewer nothing runs, and nothing is queued.
 
-use crate::render::{Alpha, Offscreen, WarmUp, parse_size};
-use crate::scene::{SharedScene, Viewer};
-use anyhow::{Context, Result, anyhow};
-use glam::UVec2;
-use std::io::{BufRead, BufReader, ErrorKind, Read, Write};
+mod camera;
+mod route;
+
+use super::bind_error;
+use crate::scene::SharedScene;
+use anyhow::Result;
+use camera::Camera;
+use route::{Route, route};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub const DEFAULT_PORT: u16 = 7878;
 const MAX_CONNECTIONS: usize = 16;
 const MAX_REQUEST_BYTES: u64 = 16 * 1024;
-const LONGEST_SIDE: u32 = 1920;
 const IDLE_TIMEOUT: Duration = Duration::from_secs(3);
-const FRAME_PERIOD: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 /// With these a browser keeps every reply from other sites, and runs no script but ours.
 const ISOLATION: &str = "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\
     Cross-Origin-Resource-Policy: same-origin\r\n\
     Content-Security-Policy: default-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'";
-
-pub(super) fn bind_error(address: SocketAddr, error: &std::io::Error) -> anyhow::Error {
-    match error.kind() {
-        ErrorKind::AddrInUse => {
-            anyhow!("port {} is in use by another program: choose another", address.port())
-        }
-        _ => anyhow!("cannot listen on {address}: {error}"),
-    }
-}
 
 /// Dropping it ends every connection and waits for their threads.
 pub struct PageServer {
@@ -131,75 +124,4 @@ fn reply(mut stream: &TcpStream, status: &str, kind: &str, body: &[u8]) -> Resul
     );
     stream.write_all(head.as_bytes())?;
     Ok(stream.write_all(body)?)
-}
-
-enum Route {
-    Text(&'static str, &'static str),
-    Frame(UVec2),
-}
-
-fn route(head: &[u8], port: u16) -> Result<Route, &'static str> {
-    let mut headers = [httparse::EMPTY_HEADER; 64];
-    let mut request = httparse::Request::new(&mut headers);
-    request.parse(head).map_err(|_| "400 Bad Request")?;
-    let all_are = |name: &str, is_allowed: &dyn Fn(&str) -> bool| {
-        let mut named =
-            request.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
-        named.all(|header| is_allowed(&String::from_utf8_lossy(header.value).to_lowercase()))
-    };
-    // A site that points its own name at this machine still sends that name as the host.
-    let is_us =
-        |host: &str| ["127.0.0.1", "localhost"].iter().any(|name| host == format!("{name}:{port}"));
-    let path = request.path.unwrap_or_default().split('?').next().unwrap_or_default();
-    let is_trusted = !all_are("host", &|_| false)
-        && all_are("host", &is_us)
-        && all_are("origin", &|origin| origin.strip_prefix("http://").is_some_and(is_us))
-        && (path == "/"
-            || all_are("sec-fetch-site", &|site| matches!(site, "same-origin" | "none")));
-    match path {
-        _ if !is_trusted => Err("403 Forbidden"),
-        _ if request.method != Some("GET") => Err("405 Method Not Allowed"),
-        "/" => Ok(Route::Text("text/html", include_str!("page.html"))),
-        "/page.js" => Ok(Route::Text("text/javascript", include_str!("page.js"))),
-        _ => {
-            let size = path.strip_prefix("/frame/").and_then(|size| parse_size(size).ok());
-            size.filter(|size| size.max_element() <= LONGEST_SIDE)
-                .map(Route::Frame)
-                .ok_or("404 Not Found")
-        }
-    }
-}
-
-/// One viewer's renderer.
-struct Camera {
-    _warm_up: WarmUp,
-    offscreen: Offscreen,
-    viewer: Viewer,
-    due: Instant,
-}
-
-impl Camera {
-    fn shoot(
-        slot: &mut Option<Self>,
-        scene: &Arc<SharedScene>,
-        size: UVec2,
-    ) -> Result<Vec<[u8; 4]>> {
-        let camera = match slot {
-            Some(camera) => camera,
-            None => {
-                let offscreen = Offscreen::new(size, Alpha::Straight)?;
-                slot.insert(Self {
-                    _warm_up: offscreen.warm_up(),
-                    offscreen,
-                    viewer: scene.viewer(),
-                    due: Instant::now(),
-                })
-            }
-        };
-        thread::sleep(camera.due.saturating_duration_since(Instant::now()));
-        camera.due = (camera.due + FRAME_PERIOD).max(Instant::now());
-        camera.offscreen.resize(size)?;
-        camera.offscreen.submit(&camera.viewer.advance().frame())?;
-        Ok(camera.offscreen.collect()?.context("no frame was drawn")?.pixels)
-    }
 }
