@@ -8,6 +8,7 @@ use crate::instance::{Instance, PageChoice};
 use crate::lock;
 use crate::remote::osc;
 use anyhow::{Result, anyhow};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 pub struct Session {
@@ -15,6 +16,9 @@ pub struct Session {
     pub input: Input,
     pub midi: Midi,
     pub saved: Saved,
+    pub is_stage_open: bool,
+    /// The last one that was played or dropped.
+    pub file: Option<PathBuf>,
     /// For the user, once.
     pub complaint: Option<String>,
     /// `--serve` and `--midi` hold for one run. What they asked for is not remembered as a choice.
@@ -54,6 +58,8 @@ impl Session {
             input,
             midi,
             saved,
+            is_stage_open: options.stage,
+            file: options.play.clone(),
             complaint,
             page_by_flag,
             midi_by_flag: options.midi,
@@ -78,13 +84,17 @@ impl Session {
             self.saved = now;
         }
     }
-}
 
-impl Drop for Session {
     /// The program ends without waiting for other owners of the instance, so its work ends here.
-    fn drop(&mut self) {
+    pub fn finish(&self) {
         *lock(&self.instance.export) = None;
         lock(&self.instance.recorder).finish();
         self.instance.choose_page(PageChoice::default());
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.finish();
     }
 }

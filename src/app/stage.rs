@@ -40,6 +40,10 @@ impl Stage {
         Self { choices, scene, graphics, displays: None, open: None }
     }
 
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
     pub fn toggle(&mut self) {
         if self.open.take().is_none() {
             self.open = Some(Arc::new(OpenStage {

@@ -1,19 +1,20 @@
-//! The standalone: the editor in a window of its own.
+//! Opens the standalone's window, and opens it again after the loss of its graphics device.
 
 use super::arguments::WindowOptions;
+use super::console;
+use super::event_loop::{Ending, Windows};
 use super::session::Session;
-use super::stage::Stage;
-use crate::editor::{Editor, Extras, Folders, Graphics, Host, MIN_SIZE, Tab};
-use crate::settings::Param;
-use crate::settings::preset::is_preset_file;
-use crate::tap::Hub;
-use anyhow::{Result, anyhow, ensure};
-use egui::{Ui, ViewportBuilder, ViewportCommand, ViewportId};
-use std::path::Path;
-use std::sync::{Arc, mpsc};
+use super::standalone::Standalone;
+use crate::editor::{DEVICE_RESET, MIN_SIZE};
+use crate::render::best_adapter;
+use anyhow::{Result, anyhow, bail, ensure};
+use egui::ViewportBuilder;
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
-const SAVE_EVERY: Duration = Duration::from_secs(2);
+const WAIT_FOR_A_DEVICE: Duration = Duration::from_secs(10);
+const RETRY_AFTER: Duration = Duration::from_millis(500);
+const ICON: &[u8] = include_bytes!("../../packaging/orbvox.png");
 const WITHOUT_A_WINDOW: &str =
     "To make a picture without one, run `orbvox render --demo --at 1 -o still.png`";
 
@@ -21,7 +22,7 @@ pub fn run(options: WindowOptions) -> Result<()> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let has_display = !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
     ensure!(has_display || options.serve.is_some(), "there is no display. {WITHOUT_A_WINDOW}");
-    let session = Session::start(&options)?;
+    let mut session = Session::start(&options)?;
     if !has_display {
         eprintln!("There is no display, so only the page shows the picture. Ctrl-C quits.");
         let (interrupt, interrupted) = mpsc::channel();
@@ -29,9 +30,45 @@ pub fn run(options: WindowOptions) -> Result<()> {
         return Ok(interrupted.recv()?);
     }
 
+    let refusal = |cause| anyhow!("cannot open a window on the display: {cause}");
+    let mut windows =
+        Windows::new().map_err(|error| refusal(format!("{error}. {WITHOUT_A_WINDOW}")))?;
+    ctrlc::set_handler(windows.closer())?;
+    let mut lost_at = None;
+    loop {
+        let session = &mut session;
+        let ending = windows.run(native_options(session), |egui, format| {
+            console::close_if_ours_alone();
+            Box::new(Standalone::new(egui, format, session))
+        })?;
+        match (ending, lost_at) {
+            (Ending::Closed, _) => return Ok(()),
+            (Ending::Failed, _) => bail!("the window failed. Your settings and takes are saved"),
+            (Ending::DeviceLost, _) => {
+                eprintln!("The graphics device was lost. Waiting for another");
+                lost_at = Some(Instant::now());
+                session.complaint = Some(DEVICE_RESET.into());
+            }
+            (Ending::NotOpened, None) => {
+                best_adapter()?;
+                return Err(refusal(format!(
+                    "no graphics driver can draw there. {WITHOUT_A_WINDOW}"
+                )));
+            }
+            (Ending::NotOpened, Some(lost_at)) => ensure!(
+                lost_at.elapsed() < WAIT_FOR_A_DEVICE,
+                "the graphics device was lost and did not return. Your settings and takes are saved"
+            ),
+        }
+        std::thread::sleep(RETRY_AFTER);
+    }
+}
+
+fn native_options(session: &Session) -> eframe::NativeOptions {
     let mut native = eframe::NativeOptions {
         viewport: ViewportBuilder::default()
             .with_app_id("orbvox")
+            .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
             .with_inner_size(session.saved.window_size)
             .with_min_inner_size(MIN_SIZE)
             // This lets the painter keep alpha, which the stage needs.
@@ -41,97 +78,5 @@ pub fn run(options: WindowOptions) -> Result<()> {
         ..Default::default()
     };
     native.wgpu_options.surface = egui_wgpu::SurfaceConfig::LOW_LATENCY;
-    let create = |context: &eframe::CreationContext| {
-        let (egui, graphics, instance) =
-            (&context.egui_ctx, Graphics::default(), &session.instance);
-        graphics.set_format(context.wgpu_render_state.as_ref().ok_or("no graphics")?.target_format);
-        let closer = egui.clone();
-        ctrlc::set_handler(move || {
-            closer.send_viewport_cmd_to(ViewportId::ROOT, ViewportCommand::Close)
-        })?;
-        let mut stage =
-            Stage::new(session.saved.stage.clone(), instance.scene.clone(), graphics.clone());
-        if options.stage {
-            stage.toggle();
-        }
-        let host = Box::new(instance.hub.clone());
-        let mut editor = Editor::new(egui, instance.clone(), host, graphics, Folders::of_user());
-        options.play.iter().for_each(|file| editor.offer_for_export(file));
-        let window_size = session.saved.window_size;
-        Ok(Box::new(Standalone { editor, stage, session, window_size, last_save: Instant::now() })
-            as Box<dyn eframe::App>)
-    };
-    eframe::run_native("Orbvox", native, Box::new(create)).map_err(|error| {
-        anyhow!("cannot open a window on the display: {error}. {WITHOUT_A_WINDOW}")
-    })
-}
-
-impl Host for Arc<Hub> {
-    fn set(&self, param: Param, value: f32) {
-        self.values.set(param, value);
-    }
-}
-
-struct Standalone {
-    editor: Editor,
-    stage: Stage,
-    session: Session,
-    window_size: egui::Vec2,
-    last_save: Instant,
-}
-
-impl Standalone {
-    fn open_file(&mut self, context: &egui::Context, file: &Path) {
-        if is_preset_file(file) {
-            return self.editor.load_preset_file(context, file);
-        }
-        self.editor.offer_for_export(file);
-        // A folder may be a take, which is only for export.
-        if !file.is_dir() {
-            self.session.input.play(file);
-        }
-    }
-
-    fn save_changes(&mut self) {
-        self.session.save_changes(|saved| {
-            (saved.window_size, saved.stage) = (self.window_size, self.stage.choices.clone())
-        });
-        self.last_save = Instant::now();
-    }
-}
-
-impl eframe::App for Standalone {
-    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
-        self.window_size = ui.content_rect().size().round().max(MIN_SIZE);
-        if let Some(complaint) =
-            self.session.complaint.take().or_else(|| self.session.input.take_playback_failure())
-        {
-            self.editor.say(ui, complaint);
-        }
-        for file in ui.input(|input| input.raw.dropped_files.clone()) {
-            self.open_file(ui, file.path());
-        }
-        let notice = self.session.input.notice();
-        let controls = &mut |ui: &mut Ui, tab| match tab {
-            Tab::Voice => self.session.input.picker(ui),
-            Tab::Live => {
-                self.stage.controls(ui);
-                self.session.midi.controls(ui);
-            }
-            _ => {}
-        };
-        self.editor.show(ui, Extras { notice, controls: Some(controls) });
-        self.stage.show(ui, frame);
-        if self.last_save.elapsed() > SAVE_EVERY {
-            self.save_changes();
-        }
-    }
-
-    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
-        [0.0; 4]
-    }
-
-    fn on_exit(&mut self) {
-        self.save_changes();
-    }
+    native
 }

@@ -23,6 +23,15 @@ impl FileBrowser {
         let mut entries: Vec<_> =
             visible.map(|entry| (!entry.path().is_dir(), entry.path())).collect();
         entries.retain(|(is_file, path)| !is_file || wanted(path));
+        if cfg!(windows) && folder.parent().is_none() {
+            // Nothing encloses the drives, so each lists the others.
+            let drives = ('C'..='Z').map(|letter| PathBuf::from(format!("{letter}:\\")));
+            entries.extend(
+                drives
+                    .filter(|drive| *drive != folder && drive.is_dir())
+                    .map(|drive| (false, drive)),
+            );
+        }
         entries.sort();
         Self { folder, wanted, entries }
     }
@@ -39,7 +48,7 @@ impl FileBrowser {
             (ScrollArea::vertical().auto_shrink(false), ui.spacing().interact_size.y);
         list.max_height(260.0).show_rows(ui, row_height, self.entries.len(), |ui, rows| {
             for (is_file, path) in &self.entries[rows] {
-                let name = path.file_name().unwrap_or_default().to_string_lossy();
+                let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
                 let label = if *is_file { name.into_owned() } else { format!("{name}/") };
                 if ui.add(Button::new(label).frame_when_inactive(*is_file)).clicked() {
                     chosen = Some((*is_file, path.clone()));

@@ -16,7 +16,7 @@ impl Editor {
         if let Some(typed) = typed_row(ui, "Port", &choice.port.to_string()) {
             match typed.trim().parse() {
                 Ok(port @ 1024..) => self.instance.choose_page(PageChoice { port, ..choice }),
-                _ => self.say(ui, format!("`{typed}` is no port: use 1024 to 65535")),
+                _ => self.say(format!("`{typed}` is no port: use 1024 to 65535")),
             }
         }
         match self.instance.page_address() {

@@ -86,10 +86,10 @@ fn grid(ui: &mut Ui, tiles: impl FnOnce(&mut Ui)) {
 
 impl Editor {
     /// A damaged file changes nothing.
-    pub fn load_preset_file(&mut self, context: &egui::Context, file: &Path) {
+    pub fn load_preset_file(&mut self, file: &Path) {
         match Preset::load(file) {
             Ok(preset) => self.edits.set_all(preset::look_of(&preset.settings)),
-            Err(error) => self.say(context, format!("{error:#}")),
+            Err(error) => self.say(format!("{error:#}")),
         }
     }
 
@@ -179,7 +179,7 @@ impl Editor {
         if let Some(browser) = &mut self.looks.browser {
             if let Some(file) = browser.show(ui) {
                 self.looks.browser = None;
-                self.load_preset_file(ui, &file);
+                self.load_preset_file(&file);
             }
             return;
         }
@@ -218,7 +218,7 @@ impl Editor {
             }
         });
         if let Some(outcome) = outcome {
-            self.say(ui, outcome.unwrap_or_else(|error| format!("{error:#}")));
+            self.say(outcome.unwrap_or_else(|error| format!("{error:#}")));
         }
     }
 }

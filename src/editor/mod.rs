@@ -34,6 +34,8 @@ pub const MAX_SIZE: Vec2 = vec2(4096.0, 4096.0);
 /// A smaller window shows only the picture.
 const ROOM_FOR_CONTROLS: Vec2 = vec2(890.0, 400.0);
 const MESSAGE_SECONDS: f64 = 8.0;
+pub const DEVICE_RESET: &str =
+    "The graphics device was reset. Your settings and sound are unaffected.";
 
 pub type TabControls<'a> = &'a mut dyn FnMut(&mut Ui, Tab);
 
@@ -62,8 +64,8 @@ pub struct Editor {
     edits: Edits,
     looks: Looks,
     video: video::Video,
-    /// A message, and when it came.
-    message: Option<(String, f64)>,
+    /// A message, and when it was first shown.
+    message: Option<(String, Option<f64>)>,
     tab: Option<Tab>,
     controls_hidden: bool,
 }
@@ -92,18 +94,18 @@ impl Editor {
     }
 
     /// Shows a line over the picture for a while.
-    pub fn say(&mut self, context: &egui::Context, text: String) {
-        self.message = Some((text, context.input(|input| input.time)));
+    pub fn say(&mut self, text: String) {
+        self.message = Some((text, None));
     }
 
     pub fn show(&mut self, ui: &mut Ui, mut extras: Extras) {
         ui.request_repaint();
         let now = ui.input(|input| input.time);
         drop(self.viewer.advance());
-        self.message.take_if(|(_, since)| now - *since > MESSAGE_SECONDS);
+        self.message.take_if(|(_, since)| now - *since.get_or_insert(now) > MESSAGE_SECONDS);
         self.edits.begin_frame(ui, self.instance.hub.values.settings());
 
-        self.collect_export(ui);
+        self.collect_export();
         let recording = crate::lock(&self.instance.recorder).status();
 
         let room = ui.available_size();

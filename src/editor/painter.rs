@@ -1,11 +1,12 @@
 //! Draws the scene, and thumbnails, inside egui's frame and on egui's device.
 
+use crate::lock;
 use crate::render::{Alpha, Canvas, Renderer, WarmUp};
 use crate::scene::SharedScene;
 use egui::{PaintCallbackInfo, Rect, Ui};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
 use glam::{UVec2, Vec2};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use wgpu::{CommandBuffer, CommandEncoder, Device, Queue, RenderPass, TextureFormat};
 
 /// Something that fills a rectangle from a canvas, which it keeps in `kept` between frames.
@@ -24,14 +25,19 @@ pub(super) trait Subject: Send + Sync + 'static {
 /// What the editor knows about its window's graphics.
 #[derive(Clone, Default)]
 pub struct Graphics {
-    format: Arc<OnceLock<TextureFormat>>,
+    format: Arc<Mutex<Option<TextureFormat>>>,
     failure: Arc<OnceLock<String>>,
 }
 
 impl Graphics {
     /// Nothing is drawn until the window's format is known.
     pub fn set_format(&self, format: TextureFormat) {
-        _ = self.format.set(format);
+        *lock(&self.format) = Some(format);
+    }
+
+    /// For a new device, to which the failures of the last mean nothing.
+    pub fn afresh(&self) -> Self {
+        Self { format: self.format.clone(), failure: Arc::default() }
     }
 
     pub(super) fn failure(&self) -> Option<&str> {
@@ -72,7 +78,7 @@ impl<T: Subject> CallbackTrait for Painting<T> {
         encoder: &mut CommandEncoder,
         kept: &mut CallbackResources,
     ) -> Vec<CommandBuffer> {
-        let Some(&format) = self.graphics.format.get() else { return Vec::new() };
+        let Some(format) = *lock(&self.graphics.format) else { return Vec::new() };
         let renderer = Arc::clone(kept.entry().or_insert_with(|| {
             // By default wgpu panics, inside the host.
             let graphics = self.graphics.clone();

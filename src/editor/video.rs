@@ -197,7 +197,7 @@ impl Editor {
     }
 
     /// Runs whichever tab is open, so that the end of a render is never missed.
-    pub(super) fn collect_export(&mut self, ui: &Ui) {
+    pub(super) fn collect_export(&mut self) {
         let Some(outcome) = lock(&self.instance.export).as_mut().and_then(Job::outcome) else {
             return;
         };
@@ -206,7 +206,7 @@ impl Editor {
             .map(|report| format!("Wrote {} {}", job.output.display(), report.notes.join(" ")))
             .map_err(|error| format!("No video: {error:#}"));
         if self.tab != Some(Tab::Video) || self.controls_hidden {
-            self.say(ui, outcome.clone().unwrap_or_else(|text| text));
+            self.say(outcome.clone().unwrap_or_else(|text| text));
         }
         self.video.outcome = Some(outcome);
     }

@@ -1,7 +1,7 @@
 //! The editor inside a host's window. One is made for each opening.
 
 use super::params::HostParams;
-use crate::editor::{Editor, Extras, Folders, Graphics, Host};
+use crate::editor::{DEVICE_RESET, Editor, Extras, Folders, Graphics, Host};
 use crate::instance::Instance;
 use crate::lock;
 use crate::settings::Param;
@@ -29,13 +29,14 @@ impl NiceEguiApp for View {
     ) -> Result<(), HandlerError> {
         *lock(&self.scale_factor) = frame.baseview_window().scale_factor();
         let host = Box::new(Automation { gui, params: self.params.clone() });
-        self.editor = Some(Editor::new(
-            &egui,
-            self.instance.clone(),
-            host,
-            self.graphics.clone(),
-            Folders::of_user(),
-        ));
+        // The framework builds a second time only on a new device.
+        let is_rebuilt = self.editor.take().is_some();
+        let (instance, graphics) = (self.instance.clone(), self.graphics.afresh());
+        let editor =
+            self.editor.insert(Editor::new(&egui, instance, host, graphics, Folders::of_user()));
+        if is_rebuilt {
+            editor.say(DEVICE_RESET.into());
+        }
         Ok(())
     }
 

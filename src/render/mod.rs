@@ -14,7 +14,7 @@ mod surface;
 mod warm_up;
 
 pub use canvas::Canvas;
-pub use offscreen::Offscreen;
+pub use offscreen::{Offscreen, best_adapter};
 pub use picture::{Picture, parse_size};
 pub use pipelines::{Alpha, Renderer};
 pub use warm_up::WarmUp;

@@ -6,10 +6,16 @@ use crate::scene::Frame;
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
 use wgpu::*;
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+const HOW_TO_GET_A_DRIVER: &str = if cfg!(target_os = "linux") {
+    "On Debian or Ubuntu, `sudo apt install mesa-vulkan-drivers` adds one that also works without a GPU"
+} else {
+    "Install the latest driver for your graphics card"
+};
 
 pub struct Offscreen {
     renderer: Arc<Renderer>,
@@ -25,9 +31,13 @@ pub struct Offscreen {
 
 impl Offscreen {
     pub fn new(size: UVec2, alpha: Alpha) -> Result<Self> {
-        let (device, queue) = open_device()?;
+        let adapter = best_adapter()?;
+        let wanted = DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
+            .context("the graphics device cannot be opened")?;
         let failure = Arc::<OnceLock<String>>::default();
-        let report = failure.clone();
+        let (report, report_loss) = (failure.clone(), failure.clone());
+        device.set_device_lost_callback(move |_, _| _ = report_loss.set("it was lost".into()));
         device.on_uncaptured_error(Arc::new(move |error| _ = report.set(format!("{error}"))));
 
         let renderer = Arc::new(Renderer::new(&device, &queue, FORMAT, alpha));
@@ -56,6 +66,28 @@ impl Offscreen {
 
     /// Starts drawing this frame, and returns the one before it.
     pub fn submit(&mut self, frame: &Frame) -> Result<Option<Picture>> {
+        self.guarded(|offscreen| {
+            offscreen.start_drawing(frame);
+            Ok(())
+        })?;
+        if self.in_flight.len() > 1 { self.collect() } else { Ok(None) }
+    }
+
+    /// Waits for the oldest frame that has not been returned.
+    pub fn collect(&mut self) -> Result<Option<Picture>> {
+        self.guarded(Self::read_back)
+    }
+
+    /// On a lost device, some of wgpu's calls panic.
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
+        if let Some(failure) = self.failure.get() {
+            bail!("the graphics device failed: {failure}");
+        }
+        outcome.ok().context("the graphics device failed")?
+    }
+
+    fn start_drawing(&mut self, frame: &Frame) {
         let Renderer { device, queue, .. } = &*self.renderer;
         let mut encoder = device.create_command_encoder(&Default::default());
         self.canvas.prepare(&mut encoder, frame, self.size);
@@ -78,18 +110,13 @@ impl Offscreen {
         let submission = queue.submit([encoder.finish()]);
         buffer.map_async(MapMode::Read, .., |_| ());
         self.in_flight.push_back((buffer, submission));
-        if self.in_flight.len() > 1 { self.collect() } else { Ok(None) }
     }
 
-    /// Waits for the oldest frame that has not been returned.
-    pub fn collect(&mut self) -> Result<Option<Picture>> {
+    fn read_back(&mut self) -> Result<Option<Picture>> {
         let Some((buffer, submission)) = self.in_flight.pop_front() else { return Ok(None) };
         self.renderer
             .device
             .poll(PollType::Wait { submission_index: Some(submission), timeout: None })?;
-        if let Some(failure) = self.failure.get() {
-            bail!("the graphics device failed: {failure}");
-        }
         let mut pixels = Vec::with_capacity(self.size.element_product() as usize);
         for row in buffer.get_mapped_range(..)?.chunks(padded_row_bytes(self.size) as usize) {
             pixels.extend_from_slice(&row.as_chunks().0[..self.size.x as usize]);
@@ -113,14 +140,10 @@ fn padded_row_bytes(size: UVec2) -> u32 {
     (4 * size.x).next_multiple_of(COPY_BYTES_PER_ROW_ALIGNMENT)
 }
 
-fn open_device() -> Result<(Device, Queue)> {
+pub fn best_adapter() -> Result<Adapter> {
     let instance = Instance::new(InstanceDescriptor::new_without_display_handle_from_env());
     let power_preference = PowerPreference::HighPerformance;
     let options = RequestAdapterOptions { power_preference, ..Default::default() };
-    let adapter = pollster::block_on(instance.request_adapter(&options)).context(
-        "no graphics driver was found. On Debian or Ubuntu, `sudo apt install mesa-vulkan-drivers` \
-         adds one that also works without a GPU",
-    )?;
-    let descriptor = DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-    Ok(pollster::block_on(adapter.request_device(&descriptor))?)
+    let adapter = pollster::block_on(instance.request_adapter(&options)).ok();
+    adapter.with_context(|| format!("no graphics driver was found. {HOW_TO_GET_A_DRIVER}"))
 }

@@ -12,6 +12,7 @@ mod conversation;
 mod editor_window;
 mod layout;
 mod live;
+mod lost_device;
 mod picture;
 mod plugin;
 mod standalone;

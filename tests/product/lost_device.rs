@@ -1,0 +1,108 @@
+//! A graphics device that goes away, through the driver in `tests/driver`.
+
+use crate::rig::browser::{Client, free_port};
+use crate::rig::host::{Format, Setup};
+use crate::rig::player::Player;
+use crate::rig::screen::{NOTICE, PICTURE, Screen};
+use crate::rig::{Running, as_own_host, bundle, orbvox, speech, wait_until};
+use crate::standalone::{Desk, quit};
+use std::path::PathBuf;
+use std::process::Stdio;
+use std::time::Duration;
+
+const SWITCH: &str = "ORBVOX_TEST_GPU_GONE";
+
+struct Driver(tempfile::TempDir);
+
+impl Driver {
+    fn new() -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        let library = bundle("../release/examples/libfailing_driver.so");
+        let manifest = serde_json::json!({
+            "file_format_version": "1.0.0", "ICD": {"library_path": library, "api_version": "1.3.0"},
+        });
+        std::fs::write(folder.path().join("driver.json"), manifest.to_string()).unwrap();
+        Self(folder)
+    }
+
+    fn switch(&self) -> PathBuf {
+        self.0.path().join("gone")
+    }
+
+    fn environment(&self) -> [(&'static str, PathBuf); 3] {
+        [
+            ("VK_ICD_FILENAMES", self.0.path().join("driver.json")),
+            ("__EGL_VENDOR_LIBRARY_FILENAMES", "/nonexistent".into()),
+            (SWITCH, self.switch()),
+        ]
+    }
+}
+
+fn lose_for_a_while(switch: PathBuf) {
+    std::fs::write(&switch, "").unwrap();
+    std::thread::sleep(Duration::from_secs(2));
+    std::fs::remove_file(switch).unwrap();
+}
+
+fn wait_for_notice_and_motion(screen: &Screen) {
+    wait_until("the notice shows", || screen.shot(NOTICE).lit() > 0.005);
+    let first = screen.shot(PICTURE);
+    wait_until("the body moves again", || screen.shot(PICTURE).difference(&first) > 0.03);
+}
+
+#[test]
+fn the_editor_draws_again_and_the_sound_never_stops() {
+    let driver = Driver::new();
+    let environment = driver.environment();
+    let environment = environment.each_ref().map(|(name, path)| (*name, path.to_str().unwrap()));
+    let log = as_own_host(&environment, || {
+        for format in Format::ALL {
+            let (mut host, screen) = (format.load(), Screen::from_environment());
+            let player = Player::start(host.activate(Setup::default()));
+            player.play(&speech::speech(-20.0));
+            assert!(host.open_editor(screen.window([0, 0, 1040, 680]), 1.0));
+            wait_until("it draws", || screen.shot(PICTURE).lit() > 0.05);
+            assert!(screen.shot(NOTICE).lit() < 0.005);
+            lose_for_a_while(std::env::var_os(SWITCH).unwrap().into());
+            wait_for_notice_and_motion(&screen);
+            host.close_editor();
+        }
+    });
+    assert!(log.is_none_or(|log| log.contains("The graphics device was lost")));
+}
+
+#[test]
+fn the_standalone_opens_its_window_again_and_its_page_recovers() {
+    let (desk, driver, port) = (Desk::new(), Driver::new(), free_port());
+    let mut command = desk.command();
+    command.envs(driver.environment()).args(["--serve", &port.to_string(), "--play"]);
+    let app = Running::start(command.arg(desk.speech_file("anull")));
+    wait_until("it draws", || desk.screen.shot(PICTURE).lit() > 0.05);
+    let mut viewer = Client::connect(port);
+    viewer.frame(32);
+
+    std::fs::write(driver.switch(), "").unwrap();
+    let (status, body) = viewer.ask("GET /frame/32x32 HTTP/1.1\nHost: 127.0.0.1:PORT");
+    assert!(status == 500 && body.starts_with(b"the graphics device failed"));
+    lose_for_a_while(driver.switch());
+    wait_for_notice_and_motion(&desk.screen);
+    assert_eq!(Client::connect(port).frame(32).len(), 32 * 32);
+    quit(app);
+}
+
+#[test]
+fn a_render_says_so_and_leaves_nothing() {
+    let (driver, folder) = (Driver::new(), tempfile::tempdir().unwrap());
+    let mut command = orbvox();
+    command.envs(driver.environment()).current_dir(&folder).stderr(Stdio::piped());
+    let mut render = Running::start(command.args(["render", "--demo", "--fps=240", "-o", "a.png"]));
+    wait_until("a frame is written", || {
+        let mut staging = std::fs::read_dir(&folder).unwrap().flatten();
+        staging.any(|entry| std::fs::read_dir(entry.path()).unwrap().count() > 0)
+    });
+    std::fs::write(driver.switch(), "").unwrap();
+    assert_eq!(render.wait().code(), Some(1));
+    let message = std::io::read_to_string(render.0.stderr.take().unwrap()).unwrap();
+    assert!(message.contains("error: the graphics device failed: it was lost"), "{message}");
+    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+}
