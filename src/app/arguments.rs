@@ -14,10 +14,26 @@ const EXAMPLES: &str = "\
 Examples:
   orbvox                    the sphere on your microphone
   orbvox --demo             the sphere on a built-in voice
+  orbvox --serve 7878       also as a browser source for OBS
+  orbvox render voice.wav -o voice.mp4 --preset ember
+  orbvox doctor             check this computer";
+
+const RENDER_EXAMPLES: &str = "\
+Examples:
   orbvox render voice.wav -o voice.mp4 --preset ember
   orbvox render voice.wav -o overlay.mov --set background=transparent
-  orbvox render voice.wav --at 2.5 -o still.png --set skin=banded
-  orbvox analyse voice.wav --set auto_level=off";
+  orbvox render voice.wav -o short.mp4 --size 1080x1920 --from 1:00 --to 1:30
+  orbvox render voice.wav --at 2.5 -o still.png --set skin=banded";
+
+const ANALYSE_EXAMPLES: &str = "\
+Examples:
+  orbvox analyse voice.wav --set auto_level=off
+  orbvox analyse host.wav --other guest.wav";
+
+const COMPLETION_EXAMPLES: &str = "\
+Examples:
+  source <(orbvox completions bash)
+  orbvox completions fish > ~/.config/fish/completions/orbvox.fish";
 
 /// Gives a voice a body. With no command, opens a window on the microphone.
 #[derive(Parser)]
@@ -63,12 +79,18 @@ pub struct WindowOptions {
 #[derive(Subcommand)]
 pub enum Command {
     /// Print what the body hears: a JSON line for each 60th of a second
-    #[command(alias = "analyze")]
+    #[command(alias = "analyze", after_help = ANALYSE_EXAMPLES)]
     Analyse(AnalyseOptions),
     /// Make a video or a picture, with no display
+    #[command(after_help = RENDER_EXAMPLES)]
     Render(RenderOptions),
     /// Print one item a line, id first
     List { what: Listing },
+    /// Check the GPU, audio inputs, ffmpeg and plugin folders, and say how to mend what is missing
+    Doctor,
+    /// Print the script that completes this command in a shell
+    #[command(after_help = COMPLETION_EXAMPLES)]
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Clone, Copy, ValueEnum)]

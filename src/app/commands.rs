@@ -1,12 +1,13 @@
 //! The commands that need no display.
 
-use super::arguments::{AnalyseOptions, Listing, RenderOptions};
+use super::arguments::{AnalyseOptions, Arguments, Listing, RenderOptions};
 use super::input;
 use crate::body::applies;
 use crate::export::{self, Progress, Replay};
 use crate::settings::preset::{Library, Preset};
 use crate::settings::{BODY_IDS, Param, SKINS};
 use anyhow::Result;
+use clap::CommandFactory;
 use serde::Serialize;
 use std::io::{BufWriter, IsTerminal, Write, stderr, stdout};
 use std::sync::Arc;
@@ -110,4 +111,11 @@ pub fn list(what: Listing) -> Result<()> {
     Ok(rows.iter().try_for_each(|(id, text)| {
         writeln!(stdout(), "{}", format!("{id:width$}  {text}").trim_end())
     })?)
+}
+
+pub fn completions(shell: clap_complete::Shell) -> Result<()> {
+    // The generator panics when its writer fails, as a pipe may.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "orbvox", &mut script);
+    Ok(stdout().write_all(&script)?)
 }

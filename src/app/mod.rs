@@ -2,11 +2,16 @@
 
 mod arguments;
 mod commands;
+mod console;
+mod doctor;
+mod event_loop;
 mod input;
 mod midi;
+mod plugin_folders;
 mod saved;
 mod session;
 mod stage;
+mod standalone;
 mod window;
 
 use arguments::{Arguments, Command};
@@ -26,6 +31,8 @@ pub fn main() -> ExitCode {
         Some(Command::Analyse(options)) => commands::analyse(options),
         Some(Command::Render(options)) => commands::render(options),
         Some(Command::List { what }) => commands::list(what),
+        Some(Command::Doctor) => doctor::report(),
+        Some(Command::Completions { shell }) => commands::completions(shell),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

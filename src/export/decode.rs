@@ -4,7 +4,7 @@ use super::ffmpeg::{Ffmpeg, file_argument};
 use anyhow::{Context, Result};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{ChildStdout, Command, Stdio};
+use std::process::{ChildStdout, Stdio};
 
 pub struct Decoder {
     samples: BufReader<ChildStdout>,
@@ -14,7 +14,7 @@ pub struct Decoder {
 
 impl Decoder {
     pub fn open(path: &Path, sample_rate: u32, channels: u16) -> Result<Self> {
-        let mut command = Ffmpeg::command();
+        let mut command = Ffmpeg::command()?;
         command.arg("-i").arg(file_argument(path));
         // This limit makes a mono mix (L + R) / 2, where ffmpeg would keep the power.
         command.args(["-map", "0:a:0", "-ac", &channels.to_string(), "-rematrix_maxval", "1"]);
@@ -42,8 +42,8 @@ impl Decoder {
 
 /// What the file's header claims, which is good enough for a progress bar and for nothing else.
 pub fn claimed_seconds(path: &Path) -> Option<f64> {
-    let mut command = Command::new("ffprobe");
+    let mut command = super::locate::program("ffprobe").ok()?;
     command.args(["-v", "quiet", "-show_entries", "format=duration", "-of", "csv=p=0"]);
-    let output = command.arg(file_argument(path)).stdin(Stdio::null()).output().ok()?;
+    let output = command.arg(file_argument(path)).output().ok()?;
     String::from_utf8_lossy(&output.stdout).trim().parse().ok()
 }

@@ -25,7 +25,7 @@ impl Encoder {
     pub fn start(format: Format, plan: &Plan, audio: &Path, alpha: bool) -> Result<Self> {
         let output = Pending::new(&plan.output, plan.force)?;
         let (size, rate) = (format!("{}x{}", plan.size.x, plan.size.y), plan.rate.to_string());
-        let mut command = Ffmpeg::command();
+        let mut command = Ffmpeg::command()?;
         command.args(["-f", "rawvideo", "-pix_fmt", if alpha { "rgba" } else { "rgb0" }]);
         command.args(["-s", &size, "-framerate", &rate, "-i", "-"]);
         if format == Format::Gif {

@@ -1,22 +1,14 @@
 //! Runs ffmpeg as a child process that never outlives its owner.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use std::ffi::OsString;
-use std::io::{BufRead, BufReader, ErrorKind, Write};
+use std::io::{BufRead, BufReader, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::thread::JoinHandle;
 
 const COMPLAINT_LINES: usize = 4;
 const WRITE_FAILURES: [&str; 2] = ["Error writing", "Error closing"];
-
-const HOW_TO_INSTALL: &str = if cfg!(windows) {
-    "winget install ffmpeg"
-} else if cfg!(target_os = "macos") {
-    "brew install ffmpeg"
-} else {
-    "sudo apt install ffmpeg"
-};
 
 pub struct Ffmpeg {
     pub child: Child,
@@ -29,20 +21,19 @@ pub fn file_argument(path: &Path) -> OsString {
 }
 
 impl Ffmpeg {
-    pub fn command() -> Command {
-        let mut command = Command::new("ffmpeg");
+    pub fn command() -> Result<Command> {
+        let mut command = super::locate::program("ffmpeg")?;
         command.args(["-nostdin", "-hide_banner", "-loglevel", "error"]);
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
-        // Ctrl-C is for us alone, since we decide what is kept.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        command
+        command.stdout(Stdio::null()).stderr(Stdio::piped());
+        Ok(command)
     }
 
     /// Writing to a dead child's pipe raises a signal that would kill a DAW. A socket raises none.
     #[cfg(unix)]
     pub fn start_with_input(mut command: Command) -> Result<(Self, Box<dyn Write + Send>)> {
         let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+        #[cfg(target_os = "macos")]
+        socket2::SockRef::from(&ours).set_nosigpipe(true)?;
         Ok((Self::start(command.stdin(std::os::fd::OwnedFd::from(theirs)))?, Box::new(ours)))
     }
 
@@ -53,12 +44,7 @@ impl Ffmpeg {
     }
 
     pub fn start(command: &mut Command) -> Result<Self> {
-        let mut child = command.spawn().map_err(|error| match error.kind() {
-            ErrorKind::NotFound => {
-                anyhow!("ffmpeg is needed and was not found. Install it with `{HOW_TO_INSTALL}`")
-            }
-            _ => anyhow!("cannot start ffmpeg: {error}"),
-        })?;
+        let mut child = command.spawn().context("cannot start ffmpeg")?;
         // Read to the end, or a talkative ffmpeg would block on the pipe.
         let complaints = child.stderr.take().map(|stderr| {
             std::thread::spawn(move || {

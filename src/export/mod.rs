@@ -6,6 +6,7 @@ mod ffmpeg;
 mod format;
 mod frame_rate;
 mod job;
+pub mod locate;
 mod output;
 mod performance;
 mod plan;

@@ -28,5 +28,9 @@ pub fn graphics_config(graphics: Graphics) -> GraphicsConfig {
     let mut config = GraphicsConfig::default();
     config.wgpu_options.wgpu_setup = setup.into();
     config.wgpu_options.surface = egui_wgpu::SurfaceConfig::LOW_LATENCY;
+    if cfg!(windows) {
+        // There a timer on the host's own thread draws the frames, and must not wait for a refresh.
+        config.wgpu_options.surface.present_mode = wgpu::PresentMode::AutoNoVsync;
+    }
     config
 }

@@ -1,8 +1,9 @@
-//! `analyse`, `render --at` and `list`, as a user runs them.
+//! The commands that need no display, as a user runs them.
 
 use crate::rig::media::pixels;
-use crate::rig::{orbvox, prints, refuses, speech, succeeds};
+use crate::rig::{fixture, orbvox, prints, refuses, speech, succeeds, with_home};
 use serde_json::Value;
+use std::path::Path;
 
 #[test]
 fn analyse_prints_a_line_a_tick_for_any_file_name() {
@@ -95,8 +96,63 @@ fn bad_input_is_refused_with_its_cause_and_nothing_is_lost() {
 
 #[test]
 fn a_missing_ffmpeg_or_display_comes_with_advice() {
-    let message = refuses(orbvox().env("PATH", "/nonexistent").args(["analyse", "Cargo.toml"]));
+    let mut command = orbvox();
+    let message =
+        refuses(command.env("ORBVOX_FFMPEG_DIR", "/nonexistent").args(["analyse", "Cargo.toml"]));
     assert!(message.contains("apt install ffmpeg"), "{message}");
     let message = refuses(orbvox().env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
     assert!(message.contains("no display") && message.contains("render --demo"), "{message}");
+}
+
+#[test]
+fn a_short_path_still_finds_ffmpeg_and_never_the_one_in_the_current_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    std::os::unix::fs::symlink("/bin/false", folder.path().join("ffmpeg")).unwrap();
+    let mut command = orbvox();
+    command.current_dir(&folder).env("PATH", ".:/nonexistent:").arg("analyse");
+    assert!(prints(command.arg(fixture("chromium/voice.flac"))).lines().count() > 60);
+}
+
+#[test]
+fn the_doctor_says_how_to_mend_what_is_missing() {
+    let home = tempfile::tempdir().unwrap();
+    let report = |environment: &[(&str, &Path)]| {
+        prints(
+            with_home(&mut orbvox(), home.path()).envs(environment.iter().copied()).arg("doctor"),
+        )
+    };
+    let has = |report: &str, words: &[&str]| {
+        let is_there = report.lines().any(|line| words.iter().all(|word| line.contains(word)));
+        assert!(is_there, "{words:?} are not in\n{report}");
+    };
+    std::fs::create_dir_all(home.path().join(".vst3/orbvox.vst3")).unwrap();
+    let usual = report(&[]);
+    has(&usual, &["ok", "GPU", "through"]);
+    has(&usual, &["ok", "ffmpeg", "version"]);
+    has(&usual, &["Audio inputs"]);
+    has(&usual, &["ok", ".vst3/orbvox.vst3"]);
+    has(&usual, &["missing", "Copy orbvox.clap into", "/.clap"]);
+
+    std::os::unix::fs::symlink("/bin/true", home.path().join("ffmpeg")).unwrap();
+    let hidden = ["VK_ICD_FILENAMES", "__EGL_VENDOR_LIBRARY_FILENAMES", "ORBVOX_FFMPEG_DIR"];
+    let bare = report(&hidden.map(|name| (name, home.path())));
+    has(&bare, &["missing", "GPU", "mesa-vulkan-drivers"]);
+    has(&bare, &["missing", "cannot write mp4, mov, webm", "apt install ffmpeg"]);
+}
+
+#[test]
+fn bash_completes_commands_and_options_and_help_has_examples() {
+    let script = r#"source <("$0" completions bash); COMP_WORDS=(orbvox "$@"); COMP_CWORD=$#
+        _orbvox orbvox "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
+    for (typed, offered) in [("doc", "doctor"), ("render --ti", "--timeline"), ("list sk", "skins")]
+    {
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-c", script]).arg(orbvox().get_program()).args(typed.split(' '));
+        assert_eq!(prints(&mut bash).trim(), offered);
+    }
+    assert_eq!(
+        prints(orbvox().arg("--version")),
+        concat!("orbvox ", env!("CARGO_PKG_VERSION"), "\n")
+    );
+    assert!(prints(orbvox().args(["render", "--help"])).contains("Examples:\n  orbvox render"));
 }

@@ -34,6 +34,7 @@ pub struct Choice {
 pub struct Health {
     pub callbacks: AtomicU64,
     pub failed: AtomicBool,
+    pub has_had_sound: AtomicBool,
 }
 
 pub struct Capture {
@@ -189,6 +190,9 @@ impl Feed {
                 mix(mono, &self.own);
                 inlet.write(mono, mono, self.sample_rate);
             }
+        }
+        if interleaved.iter().any(|&sample| sample != T::EQUILIBRIUM) {
+            self.health.has_had_sound.store(true, Ordering::Relaxed);
         }
         self.health.callbacks.fetch_add(1, Ordering::Relaxed);
     }

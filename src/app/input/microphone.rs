@@ -11,6 +11,7 @@ const LOST_AFTER: Duration = Duration::from_millis(1000);
 const FIRST_SOUND_WITHIN: Duration = Duration::from_millis(3000);
 const RETRY_AFTER: Duration = Duration::from_millis(400);
 const SILENT: &str = "it stopped sending sound";
+const DENIED: &str = "allow Orbvox to use it, under Privacy in the system's settings";
 
 /// A device, and the channel of it, if any, that also carries the other speaker.
 pub type Wanted = (Choice, Option<Option<u16>>);
@@ -53,7 +54,11 @@ impl Microphone {
         let problem = match &self.open {
             Some((_, health)) if health.failed.load(Relaxed) => "it was disconnected".into(),
             Some((_, health)) if health.callbacks.swap(0, Relaxed) > 0 => {
-                (self.condition.last_heard, self.condition.problem) = (Some(now), None);
+                // Without permission, macOS gives exact silence and no error.
+                let is_denied = cfg!(target_os = "macos") && !health.has_had_sound.load(Relaxed);
+                self.condition.problem =
+                    is_denied.then(|| format!("it is silent. If it is not muted, {DENIED}"));
+                self.condition.last_heard = Some(now);
                 self.deadline = Some(now + LOST_AFTER);
                 return;
             }
@@ -70,6 +75,7 @@ impl Microphone {
                     }
                     Err(error) => match error.downcast_ref().map(cpal::Error::kind) {
                         Some(cpal::ErrorKind::DeviceNotAvailable) => "it is not connected".into(),
+                        Some(cpal::ErrorKind::PermissionDenied) => DENIED.into(),
                         _ => error.to_string(),
                     },
                 }

@@ -1,0 +1,56 @@
+//! Finds ffmpeg's programs. A DAW that was started from the desktop has a short PATH.
+
+use anyhow::{Context, Result};
+use std::env::{consts::EXE_EXTENSION, split_paths, var_os};
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+
+const FOLDER_VARIABLE: &str = "ORBVOX_FFMPEG_DIR";
+
+pub const HOW_TO_INSTALL: &str = if cfg!(windows) {
+    "winget install ffmpeg"
+} else if cfg!(target_os = "macos") {
+    "brew install ffmpeg"
+} else {
+    "sudo apt install ffmpeg"
+};
+
+fn usual_folders() -> Vec<PathBuf> {
+    let under = |base: Option<PathBuf>, rest| base.unwrap_or_default().join(rest);
+    if cfg!(windows) {
+        return vec![
+            under(dirs::data_local_dir(), r"Microsoft\WinGet\Links"),
+            under(dirs::home_dir(), r"scoop\shims"),
+            under(var_os("ProgramData").map(PathBuf::from), r"chocolatey\bin"),
+        ];
+    }
+    let shared = ["/opt/homebrew/bin", "/opt/local/bin", "/usr/local/bin", "/usr/bin", "/snap/bin"];
+    shared.map(PathBuf::from).into_iter().chain([under(dirs::home_dir(), ".local/bin")]).collect()
+}
+
+pub fn program(name: &str) -> Result<Command> {
+    let (folders, place) = match var_os(FOLDER_VARIABLE).filter(|folder| !folder.is_empty()) {
+        Some(folder) => (vec![std::path::absolute(folder)?], format!(" in {FOLDER_VARIABLE}")),
+        None => {
+            let path = var_os("PATH").unwrap_or_default();
+            (split_paths(&path).chain(usual_folders()).collect(), String::new())
+        }
+    };
+    // A relative folder would run whatever lies beside the user's project.
+    let mut files = folders.iter().map(|folder| folder.join(name).with_extension(EXE_EXTENSION));
+    let file = files.find(|file| file.is_absolute() && file.is_file()).with_context(|| {
+        format!("{name} is needed and was not found{place}. Install it with `{HOW_TO_INSTALL}`")
+    })?;
+    let mut command = Command::new(file);
+    command.stdin(Stdio::null());
+    // Ctrl-C is for us alone, since we decide what is kept.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    // No console window flashes over the DAW, and with no console there is no Ctrl-C either.
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        &mut command,
+        windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+    );
+    Ok(command)
+}
