@@ -13,6 +13,7 @@ mod editor_window;
 mod layout;
 mod live;
 mod lost_device;
+mod package;
 mod picture;
 mod plugin;
 mod standalone;

@@ -20,6 +20,7 @@ pub const TEST: &[&str] = &[
     "alsa-utils",
     "ardour",
     "chromium",
+    "desktop-file-utils",
     "espeak-ng",
     "lua-check",
     "openbox",

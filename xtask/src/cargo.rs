@@ -2,12 +2,14 @@
 
 use crate::patches;
 use anyhow::{Context, Result, ensure};
+use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub struct Workspace {
     pub root: PathBuf,
     pub target: PathBuf,
+    metadata: Value,
     path_overrides: String,
 }
 
@@ -16,11 +18,21 @@ impl Workspace {
         let root = Path::new(env!("CARGO_MANIFEST_DIR")).parent().context("no workspace")?;
         let mut cargo = Command::new("cargo");
         cargo.args(["metadata", "--locked", "--format-version=1"]).current_dir(root);
-        let metadata: serde_json::Value = serde_json::from_str(&output(&mut cargo)?)?;
+        let metadata: Value = serde_json::from_str(&output(&mut cargo)?)?;
         let target = PathBuf::from(metadata["target_directory"].as_str().context("no target")?);
         let patched = patches::apply(&root.join("patches"), &metadata, &target.join("patched"))?;
         let path_overrides = format!("paths={}", serde_json::to_string(&patched)?);
-        Ok(Self { root: root.to_owned(), target, path_overrides })
+        Ok(Self { root: root.to_owned(), target, metadata, path_overrides })
+    }
+
+    /// Each package in Cargo.lock, as `cargo metadata` describes it.
+    pub fn packages(&self) -> impl Iterator<Item = &Value> {
+        self.metadata["packages"].as_array().into_iter().flatten()
+    }
+
+    pub fn version(&self) -> &str {
+        let ours = self.packages().find(|package| package["name"] == "orbvox");
+        ours.and_then(|package| package["version"].as_str()).unwrap_or_default()
     }
 
     pub fn program(&self) -> PathBuf {

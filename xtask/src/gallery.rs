@@ -62,6 +62,7 @@ pub fn write(workspace: &Workspace, voice: Option<&String>) -> Result<()> {
     }
     fs::write(docs.join("gallery.md"), page)?;
     fs::write(docs.join("parameters.md"), gallery.parameters()?)?;
+    gallery.icon(&workspace.root.join("packaging/orbvox.png"))?;
     gallery.animation()?;
     gallery.editor(loud)
 }
@@ -128,6 +129,13 @@ impl Gallery {
             "82",
         ]);
         run(command.arg(self.pictures.join(name)))
+    }
+
+    fn icon(&self, file: &Path) -> Result<()> {
+        let look = ["--set=background=transparent", "--set=scale=1.35", "--set=glow=0"];
+        let icon =
+            self.render("icon.png", &[&look[..], &["--at=3.2", "--size=256x256"]].concat())?;
+        run(ffmpeg().arg("-i").arg(icon).args(["-pred", "mixed"]).arg(file))
     }
 
     fn animation(&self) -> Result<()> {

@@ -1,28 +1,19 @@
 //! Copies the bundles to the current user's plugin folders.
 
+use crate::plugin_folders;
 use anyhow::{Context, Result};
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub fn plugins(bundled: &Path) -> Result<()> {
-    for format in ["clap", "vst3"] {
+    for format in plugin_folders::FORMATS {
         let name = format!("orbvox.{format}");
-        let destination = plugin_folder(format).context("no home folder")?.join(&name);
+        let destination = plugin_folders::of(format)[0].join(&name);
         copy_tree(&bundled.join(name), &destination)
             .with_context(|| format!("cannot write {}", destination.display()))?;
         println!("Installed {}", destination.display());
     }
     Ok(())
-}
-
-fn plugin_folder(format: &str) -> Option<PathBuf> {
-    Some(if cfg!(target_os = "macos") {
-        dirs::home_dir()?.join("Library/Audio/Plug-Ins").join(format.to_uppercase())
-    } else if cfg!(windows) {
-        dirs::data_local_dir()?.join("Programs/Common").join(format.to_uppercase())
-    } else {
-        dirs::home_dir()?.join(format!(".{format}"))
-    })
 }
 
 /// Each file is replaced by a rename: writing into a library that a DAW has loaded would crash it.

@@ -1,12 +1,19 @@
 //! Builds, tests and installs Orbvox. See `USAGE`.
 
+mod apt;
+mod bundle;
 mod cargo;
 mod gallery;
 mod install;
-mod packages;
+mod licences;
+mod lint;
+mod package;
 mod patches;
+#[path = "../../src/app/plugin_folders.rs"]
+mod plugin_folders;
+mod ports;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use cargo::{Workspace, run};
 use std::process::{Command, ExitCode};
 
@@ -17,6 +24,9 @@ Usage: cargo xtask COMMAND
   test [FILTER]     run the linters and every test, or only the tests that match FILTER
   bundle            write orbvox.clap and orbvox.vst3 to target/bundled
   install           bundle, and copy the plugins to where DAWs look
+  package           bundle, and write an archive to hand out to target/dist
+  ports             type-check for Windows and macOS, and lint the workflow; needs micromamba
+  soak [MINUTES]    run the built plugins under random use, by default for 30 minutes
   bench [ARGS]      run the benchmarks; `bench --help` lists them
   gallery [VOICE]   render the docs' pictures and tables, from VOICE or the demo voice
   cargo ARGS        run cargo with the framework patches applied";
@@ -39,25 +49,19 @@ fn dispatch(args: &[String]) -> Result<ExitCode> {
         return Ok(ExitCode::SUCCESS);
     };
     let rest = rest.strip_prefix(&["--".to_owned()]).unwrap_or(rest);
-    let prepare = |needs: &[&[&str]]| {
-        packages::install_missing(&needs.concat())?;
-        Workspace::prepare()
-    };
+    let rigs = || [apt::RUN, apt::TEST, apt::node()].concat();
     match command.as_str() {
-        "run" => return start(&build(prepare(&[packages::BUILD, packages::RUN])?)?, rest),
-        "test" => test(
-            &prepare(&[packages::BUILD, packages::RUN, packages::TEST, packages::node()])?,
-            rest,
-        ),
-        "bundle" => bundle(&prepare(&[packages::BUILD])?),
-        "install" => {
-            let workspace = prepare(&[packages::BUILD, packages::RUN])?;
-            bundle(&workspace)?;
-            install::plugins(&workspace.target.join("bundled"))
-        }
-        "bench" => bench(rest),
+        "run" => return start(&build(prepare(apt::RUN)?)?, rest),
+        "test" => test(&prepare(&rigs())?, rest),
+        "bundle" => bundle::write(&prepare(&[])?).map(drop),
+        "install" => install::plugins(&bundle::write(&prepare(apt::RUN)?)?),
+        "package" => package::write(&prepare(&[])?),
+        "ports" => ports::check(&prepare(&[])?),
+        "soak" => soak(&prepare(&rigs())?, rest.first()),
+        "bench" if rest.first().is_some_and(|name| name == "frame") => bench(&prepare(&[])?, rest),
+        "bench" => bench(&with_bench_rigs(prepare(&rigs())?)?, rest),
         "gallery" => gallery::write(
-            &build(prepare(&[packages::BUILD, packages::RUN, &["xvfb", "xdotool"]])?)?,
+            &build(prepare(&[apt::RUN, &["xvfb", "xdotool"]].concat())?)?,
             rest.first(),
         ),
         "cargo" if !rest.is_empty() => run(Workspace::prepare()?.cargo(&rest[0]).args(&rest[1..])),
@@ -66,17 +70,15 @@ fn dispatch(args: &[String]) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
+fn prepare(system_packages: &[&str]) -> Result<Workspace> {
+    apt::install_missing(&[apt::BUILD, system_packages].concat())?;
+    Workspace::prepare()
+}
+
 /// Runs the app in the caller's folder, so that relative paths mean what the caller expects.
 fn start(workspace: &Workspace, args: &[String]) -> Result<ExitCode> {
     let status = Command::new(workspace.program()).args(args).status()?;
     Ok(ExitCode::from(status.code().unwrap_or(1) as u8))
-}
-
-fn bundle(workspace: &Workspace) -> Result<()> {
-    run(workspace.cargo("build").arg("--release"))?;
-    // The bundler reads bundler.toml from the current folder.
-    std::env::set_current_dir(&workspace.root)?;
-    nice_plug_xtask::bundle(&workspace.target, "orbvox", &["--release".to_owned()], false)
 }
 
 fn build(workspace: Workspace) -> Result<Workspace> {
@@ -84,51 +86,29 @@ fn build(workspace: Workspace) -> Result<Workspace> {
     Ok(workspace)
 }
 
-fn bench(args: &[String]) -> Result<()> {
-    let is_quick = args.first().is_some_and(|name| name == "frame");
-    let rigs = if is_quick {
-        Vec::new()
-    } else {
-        [packages::RUN, packages::TEST, packages::node()].concat()
-    };
-    packages::install_missing(&[packages::BUILD, &rigs].concat())?;
-    let workspace = Workspace::prepare()?;
-    if !is_quick {
-        install_node_modules(&workspace)?;
-        bundle(&workspace)?;
-        run(workspace.cargo("build").args(["--release", "--example", "bare"]))?;
-    }
+fn with_bench_rigs(workspace: Workspace) -> Result<Workspace> {
+    lint::install_node_modules(&workspace)?;
+    bundle::write(&workspace)?;
+    run(workspace.cargo("build").args(["--release", "--example", "bare"]))?;
+    Ok(workspace)
+}
+
+fn bench(workspace: &Workspace, args: &[String]) -> Result<()> {
     run(workspace.cargo("bench").args(["--bench", "orbvox", "--"]).args(args))
 }
 
 fn test(workspace: &Workspace, filter: &[String]) -> Result<()> {
     if filter.is_empty() {
-        lint(workspace)?;
+        lint::check(workspace)?;
     }
-    bundle(workspace)?;
+    package::write(workspace)?;
     run(workspace.cargo("test").args(["--release", "--no-fail-fast", "--"]).args(filter))
 }
 
-fn lint(workspace: &Workspace) -> Result<()> {
-    let tool = |program: &str, args: &[&str]| {
-        run(Command::new(program).args(args).current_dir(&workspace.root))
-    };
-    tool("cargo", &["fmt", "--all", "--check"])?;
-    // Unpatched, which also shows that a plain `cargo install` compiles.
-    tool("cargo", &["clippy", "--locked", "--workspace", "--all-targets", "--", "-Dwarnings"])?;
-    tool("luacheck", &["--quiet", "--config", "tests/ardour/.luacheckrc", "tests/ardour"])?;
-    install_node_modules(workspace)?;
-    let scripts = ["src/remote/page/page.js", "benches/browser"];
-    tool(
-        "benches/browser/node_modules/.bin/eslint",
-        &[&["--config", "benches/browser/eslint.config.js"], &scripts[..]].concat(),
-    )?;
-    tool("benches/browser/node_modules/.bin/tsc", &["--project", "benches/browser"])?;
-    tool("shellcheck", &[".ci/run"])
-}
-
-fn install_node_modules(workspace: &Workspace) -> Result<()> {
-    let mut npm = Command::new("npm");
-    npm.args(["install", "--silent", "--no-audit", "--no-fund", "--ignore-scripts"]);
-    run(npm.current_dir(workspace.root.join("benches/browser")))
+fn soak(workspace: &Workspace, minutes: Option<&String>) -> Result<()> {
+    let minutes: u32 = minutes.map_or(Ok(30), |text| text.parse()).context("give whole minutes")?;
+    bundle::write(workspace)?;
+    let mut test = workspace.cargo("test");
+    test.args(["--release", "--test", "product", "--", "--nocapture", "soak::"]);
+    run(test.env("ORBVOX_SOAK_SECONDS", (60 * u64::from(minutes)).to_string()))
 }

@@ -1,9 +1,9 @@
 //! Pipes clicks into the standalone in real time, and watches the screen for each.
 
-use crate::rig::browser::{Client, chromium, free_port};
-use crate::rig::screen::{Area, Screen, Server};
-use crate::rig::{Running, orbvox, wait_until, with_home};
-use crate::{Figures, Times};
+use super::rig::browser::{Client, chromium, free_port};
+use super::rig::screen::{Area, Screen, Server};
+use super::rig::{Running, orbvox, wait_until, with_home};
+use super::{Figures, Times};
 use std::io::Write;
 use std::process::Stdio;
 use std::sync::mpsc;

@@ -1,6 +1,6 @@
 //! Every look beside the default one.
 
-use crate::{Figures, Times};
+use super::{Figures, Times};
 use glam::UVec2;
 use orbvox::render::{Alpha, Offscreen};
 use orbvox::scene::Scene;
@@ -27,7 +27,7 @@ pub fn run(out: &mut Figures) -> anyhow::Result<()> {
             // The default is drawn in turn with each look, so that a busy machine slows both.
             let mut time = |scene: &mut Scene| {
                 let frame = scene.frame(0.0);
-                crate::milliseconds(|| drop(offscreen.draw(&frame).expect("a frame")))
+                super::milliseconds(|| drop(offscreen.draw(&frame).expect("a frame")))
             };
             let pairs: Vec<_> = (0..13).map(|_| (time(&mut scene), time(&mut usual))).collect();
             if param == Param::Body {

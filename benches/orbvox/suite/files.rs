@@ -1,7 +1,7 @@
 //! The `orbvox` program on files.
 
-use crate::rig::{Running, ffmpeg, orbvox, speech, status_field, succeeds};
-use crate::{Figures, milliseconds};
+use super::rig::{Running, ffmpeg, orbvox, speech, status_field, succeeds};
+use super::{Figures, milliseconds};
 use orbvox::analysis::demo_voice;
 use orbvox::export::Format;
 use std::path::PathBuf;

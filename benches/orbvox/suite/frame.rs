@@ -1,7 +1,7 @@
 //! The same work as the browser baseline: its frequency, amplitude, pushes and blend.
 
-use crate::rig::prints;
-use crate::{Figures, Times};
+use super::rig::prints;
+use super::{Figures, Times};
 use fearless_simd::Level;
 use glam::{DVec3, Vec3};
 use orbvox::body::sphere::{Shape, Sphere};

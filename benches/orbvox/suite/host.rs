@@ -1,11 +1,11 @@
 //! The built plugins, in the tests' hosts.
 
-use crate::rig::browser::{Client, free_port};
-use crate::rig::host::{Block, Build, Format, Processor, Setup};
-use crate::rig::player::Player;
-use crate::rig::screen::{Screen, Server};
-use crate::rig::{Usage, speech, wake_ups_elsewhere};
-use crate::{Figures, Times, milliseconds};
+use super::rig::browser::{Client, free_port};
+use super::rig::host::{Block, Build, Format, Processor, Setup};
+use super::rig::player::Player;
+use super::rig::screen::{Screen, Server};
+use super::rig::{Usage, speech, wake_ups_elsewhere};
+use super::{Figures, Times, milliseconds};
 use orbvox::settings::Param;
 use std::hint::black_box;
 use std::thread::sleep;
@@ -94,7 +94,7 @@ pub fn idle(out: &mut Figures) {
         let (after, wake_ups) = (Usage::now(), wake_ups_elsewhere());
         for _ in 0..100 {
             for processor in &mut processors {
-                crate::rig::player::pass_through(
+                super::rig::player::pass_through(
                     &mut **processor,
                     &[&[0.1; 480], &[0.1; 480]],
                     &[],

@@ -1,4 +1,4 @@
-//! The benchmarks, run by `cargo xtask bench`. docs/performance.md explains each figure.
+//! Chooses the benchmarks, and prints their figures.
 
 mod delay;
 mod draw;
@@ -6,7 +6,7 @@ mod files;
 mod frame;
 mod host;
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../tests/product/rig/mod.rs"]
+#[path = "../../../tests/product/rig/mod.rs"]
 mod rig;
 
 use clap::{Parser, Subcommand};
@@ -66,7 +66,7 @@ impl Figures {
     }
 }
 
-fn main() -> anyhow::Result<()> {
+pub fn main() -> anyhow::Result<()> {
     use Bench::*;
     let arguments = Arguments::parse();
     // Idle comes before anything that loads a graphics driver.

@@ -24,6 +24,8 @@ pub enum Format {
 pub enum Build {
     /// The bundle that ships.
     Bundle,
+    /// The bundles in the home folder's `.clap` and `.vst3`.
+    Installed,
     /// The same code inside the test program, where its allocator and logger can be watched.
     Linked,
     /// A plugin that does nothing, for benchmarks to compare with.
@@ -35,6 +37,10 @@ impl Build {
     pub fn library(self, in_bundle: &str) -> Option<std::path::PathBuf> {
         match self {
             Self::Bundle => Some(super::bundle(in_bundle)),
+            Self::Installed => {
+                let folder = if in_bundle.ends_with("clap") { ".clap" } else { ".vst3" };
+                Some(std::env::home_dir()?.join(folder).join(in_bundle))
+            }
             Self::Linked => None,
             Self::Bare => Some(super::bundle("../release/examples/libbare.so")),
         }

@@ -1,6 +1,6 @@
 //! The objects that a VST3 host hands to a plugin.
 
-use crate::rig::host::{Gesture, numeric_id, param_with_id};
+use super::super::host::{Gesture, numeric_id, param_with_id};
 use orbvox::lock;
 use orbvox::settings::Param;
 use std::ffi::c_void;
@@ -202,7 +202,7 @@ impl IParamValueQueueTrait for Lane {
     }
 }
 
-pub struct Notes(pub Vec<crate::rig::host::Note>);
+pub struct Notes(pub Vec<super::super::host::Note>);
 
 impl Class for Notes {
     type Interfaces = (IEventList,);
