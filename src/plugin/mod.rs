@@ -179,3 +179,15 @@ impl Vst3Plugin for Orbvox {
 
 nice_export_clap!(Orbvox);
 nice_export_vst3!(Orbvox);
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A project finds its plugin by these.
+    #[test]
+    fn ids_stay() {
+        assert_eq!(Orbvox::CLAP_ID, "org.orbvox.orbvox");
+        assert_eq!(&Orbvox::VST3_CLASS_ID, b"OrbvoxVoiceBody1");
+    }
+}

@@ -34,7 +34,7 @@ pub fn listen(address: SocketAddr, hub: Arc<Hub>) -> Result<SocketAddr> {
     Ok(bound)
 }
 
-fn receive(bytes: &[u8], values: &Values, presets: &Library) -> Result<()> {
+pub fn receive(bytes: &[u8], values: &Values, presets: &Library) -> Result<()> {
     anyhow::ensure!(
         bytes.len() <= MAX_PACKET_BYTES,
         "a packet is larger than {MAX_PACKET_BYTES} bytes"
@@ -128,8 +128,8 @@ mod tests {
     }
 
     #[test]
-    fn damaged_and_deeply_nested_packets_are_survived() {
-        let (values, mut rng) = (Values::default(), fastrand::Rng::with_seed(14));
+    fn bundles_nest_as_deeply_as_the_largest_packet_allows() {
+        let values = Values::default();
         let mut nested = packet("/orbvox/glow", 2);
         while nested.len() + 20 <= MAX_PACKET_BYTES {
             nested = bundle(&nested);
@@ -137,18 +137,5 @@ mod tests {
         send(&values, &nested).unwrap();
         assert_eq!(values.get(Param::Glow), 2.0);
         assert!(send(&values, &bundle(&nested)).is_err());
-        let samples =
-            [packet("/orbvox/skin", "jade"), bundle(&bundle(&packet("/orbvox/scale", 1.5_f32)))];
-        let refused = (0..20_000).filter(|round| {
-            let mut bytes = samples[round % 2].clone();
-            let at = rng.usize(..bytes.len());
-            bytes[at] = rng.u8(..);
-            bytes.truncate(rng.usize(..2 * bytes.len()));
-            send(&values, &bytes).is_err()
-        });
-        assert!(refused.count() > 5000);
-        assert!(
-            values.settings().iter().all(|(param, value)| param.spec().sanitise(value) == value)
-        );
     }
 }

@@ -181,7 +181,20 @@ impl Param {
 mod tests {
     use super::*;
 
-    /// Projects store a choice by its index, so these may only grow at the end.
+    /// Projects, presets and OSC name a parameter by its id.
+    #[test]
+    fn ids_stay() {
+        let ids = "sensitivity skin body state auto_level gain response transients reactivity bass mid \
+            treble density spikes_x spikes_y spikes_z amplitude_x amplitude_y amplitude_z drift_x \
+            drift_y drift_z breathing transition thinking_time delay color1_hue color1_saturation \
+            color1_brightness color2_hue color2_saturation color2_brightness color3_hue \
+            color3_saturation color3_brightness backdrop_hue backdrop_saturation \
+            backdrop_brightness background shininess glow opacity wireframe scale rotation_x \
+            rotation_y rotation_z spin_x spin_y spin_z seed resolution";
+        assert_eq!(Param::ALL.map(|param| param.spec().id).join(" "), ids);
+    }
+
+    /// A lane stores a fraction of the list, so a longer list would change old automation too.
     #[test]
     fn choices_keep_their_order() {
         let skins = "radial banded striped marble fresnel iridescent spiral plasma gradient matte \
@@ -192,9 +205,7 @@ mod tests {
             (Param::State, "auto idle listening thinking speaking"),
             (Param::Background, "gradient solid transparent"),
         ] {
-            for (index, id) in ids.split(' ').enumerate() {
-                assert_eq!(param.spec().parse(id).unwrap(), index as f32, "{id}");
-            }
+            assert_eq!(param.spec().range(), ids.replace(' ', ", "));
         }
     }
 }

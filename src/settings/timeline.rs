@@ -7,7 +7,10 @@ use glam::Vec3;
 use std::path::Path;
 
 pub const VERSION: u32 = 1;
+pub const LONGEST_LINE: usize = 4096;
 const MAX_BYTES: u64 = 32 << 20;
+/// A preset is dozens of changes in a few bytes, so the size of the file does not bound them.
+const MAX_CUES: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Action {
@@ -66,6 +69,11 @@ pub fn load(file: &Path, presets: &Library) -> Result<Vec<Cue>> {
         let mut cues = Vec::new();
         for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
             cues.extend(parse_line(index + 1, line, presets)?);
+            ensure!(
+                cues.len() <= MAX_CUES,
+                "line {}: a timeline holds at most {MAX_CUES} changes",
+                index + 1
+            );
         }
         cues.sort_by(|first, second| first.seconds.total_cmp(&second.seconds));
         anyhow::Ok(cues)
@@ -78,6 +86,7 @@ pub fn parse_line(number: usize, line: &str, presets: &Library) -> Result<Vec<Cu
 }
 
 fn parse_words(line: &str, presets: &Library) -> Result<Vec<Cue>> {
+    ensure!(line.len() <= LONGEST_LINE, "it is longer than {LONGEST_LINE} bytes");
     let line = line.split('=').map(str::trim).collect::<Vec<_>>().join("=");
     let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
     let Some(first) = words.next() else { return Ok(Vec::new()) };

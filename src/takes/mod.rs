@@ -11,7 +11,7 @@ pub use recorder::{Recorder, Status};
 pub use writer::au_header;
 
 use crate::settings::preset::Library;
-use crate::settings::timeline::{self, Cue};
+use crate::settings::timeline::{self, Cue, LONGEST_LINE};
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
@@ -23,7 +23,6 @@ const CHANGES: &str = "changes.txt";
 const ENDING: &str = "take";
 const START_NOTE: &str = "# Starts on the host's timeline at ";
 const FRAME_BYTES: u64 = 8;
-const LONGEST_LINE: u64 = 4096;
 
 /// Where takes and the editor's videos go.
 pub fn user_folder() -> PathBuf {
@@ -79,8 +78,12 @@ impl Take {
         let mut reader = BufReader::new(File::open(&file)?);
         let mut next_line = move |number| {
             let mut line = String::new();
-            reader.by_ref().take(LONGEST_LINE).read_line(&mut line)?;
-            ensure!((line.len() as u64) < LONGEST_LINE, "line {number} is too long");
+            reader.by_ref().take(LONGEST_LINE as u64 + 1).read_line(&mut line)?;
+            let length = line.trim_end_matches('\n').len();
+            ensure!(
+                length <= LONGEST_LINE,
+                "line {number}: it is longer than {LONGEST_LINE} bytes"
+            );
             // A crash may have cut the last line short.
             let whole = line.strip_suffix('\n').map(|line| line.trim_start_matches('\u{feff}'));
             whole.map(|line| timeline::parse_line(number, line, &presets)).transpose()
