@@ -2,8 +2,8 @@
 
 use super::field::{Field, SkewedLayer};
 use super::mesh::{Floats, Mesh};
-use super::relief::{LAYER_COUNT, Shape};
-use super::sparse::{SparseRows, row_step};
+use super::relief::Shape;
+use super::sparse::{SparseRows, with_steps};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec3};
@@ -58,14 +58,8 @@ impl Sphere {
 
     /// Moves the radii by one tick.
     pub fn step(&mut self, shape: &Shape) {
-        let mut layers = [(1, SkewedLayer::default()); LAYER_COUNT];
-        let mut count = 0;
-        for layer in shape.layers().into_iter().filter(|layer| layer.weight != 0.0) {
-            let step = row_step(&layer, shape.amplitude.length(), self.segments());
-            layers[count] = (step, layer.into());
-            count += 1;
-        }
-        dispatch!(self.level, simd => self.step_rows(simd, shape, &layers[..count]));
+        let layers = with_steps(shape, self.segments());
+        dispatch!(self.level, simd => self.step_rows(simd, shape, &layers));
     }
 
     pub fn mesh(&mut self) -> &Mesh {

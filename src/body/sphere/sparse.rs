@@ -1,23 +1,38 @@
 //! Smooth layers, sampled on every second or fourth row. The rows between are interpolated.
 
-use super::field::{Field, Layer, Ring, SkewedLayer};
+use super::field::{Field, Ring, SkewedLayer};
 use super::mesh::{Floats, Grid};
+use super::relief::{LAYER_COUNT, Shape};
 use fearless_simd::prelude::*;
 use std::f32::consts::PI;
 
-/// How far one layer's interpolation may move a radius. Seven stay under 0.001.
-const TOLERANCE: f32 = 1.2e-4;
+/// How far interpolation may move a radius, all layers together.
+const TOLERANCE: f32 = 9e-4;
 /// Between samples h apart, the field is off by less than this × h². It goes by the square, and no
 /// higher power, because the field's curvature jumps where a corner's falloff ends.
-pub const ERROR_PER_GAP_SQUARED: f32 = 1.5;
+pub const ERROR_PER_GAP_SQUARED: f32 = 2.8;
 /// Even rows kept beyond the north pole. Rows there run on down the far side.
 const MARGIN: usize = 4;
+/// The step of a layer that has no weight.
+const NEVER: usize = 0;
 
-/// The widest step between rows that keeps this layer within the tolerance.
-pub fn row_step(layer: &Layer, largest_reach: f32, segments: usize) -> usize {
-    let gap = layer.frequency.max_element() * PI / segments as f32;
-    let error = ERROR_PER_GAP_SQUARED * gap * gap * layer.weight.abs() * largest_reach;
-    [4, 2].into_iter().find(|&step| error * (step * step) as f32 <= TOLERANCE).unwrap_or(1)
+/// Each layer with its step between rows. The smoothest layers get the tolerance first.
+pub fn with_steps(shape: &Shape, segments: usize) -> [(usize, SkewedLayer); LAYER_COUNT] {
+    let mut layers = shape.layers().map(|layer| {
+        let gap = layer.frequency.max_element() * PI / segments as f32;
+        let height = layer.weight.abs() * shape.amplitude.length();
+        (ERROR_PER_GAP_SQUARED * gap * gap * height, 1, layer)
+    });
+    layers.sort_unstable_by(|first, second| first.0.total_cmp(&second.0));
+    let mut left = TOLERANCE;
+    for (wider, added_squares) in [(2, 4.0), (4, 16.0 - 4.0)] {
+        for (error, step, _) in &mut layers {
+            if *step == wider / 2 && *error * added_squares <= left {
+                (*step, left) = (wider, left - *error * added_squares);
+            }
+        }
+    }
+    layers.map(|(_, step, layer)| (if layer.weight == 0.0 { NEVER } else { step }, layer.into()))
 }
 
 /// The sum of the sparse layers, on the even rows.
