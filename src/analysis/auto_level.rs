@@ -8,6 +8,8 @@ use super::spectrum::Loudness;
 const TARGET_DB: f32 = -17.0;
 const GAIN_RANGE_DB: (f32, f32) = (-30.0, 30.0);
 const QUIETEST_SPEECH_DB: f32 = -58.0;
+/// Anything louder is clipped or a glitch, and must not deafen the speech after it.
+const LOUDEST_SPEECH_DB: f32 = -4.0;
 /// Breaths and rustle this far under the voice do not move the gain.
 const PAUSE_UNDER_SPEECH_DB: f32 = 25.0;
 
@@ -59,12 +61,12 @@ impl Speech {
     }
 
     fn hear(&mut self, rms_db: f32) {
-        if rms_db < QUIETEST_SPEECH_DB.max(self.db() - PAUSE_UNDER_SPEECH_DB) {
+        let quietest_db = QUIETEST_SPEECH_DB.max(self.db() - PAUSE_UNDER_SPEECH_DB);
+        if !(quietest_db..=LOUDEST_SPEECH_DB).contains(&rms_db) {
             return;
         }
         self.ticks = (self.ticks + 1).min(MEAN_TICKS);
-        // A glitch far over full scale must not deafen the minutes after it.
-        let power = 10f32.powf(rms_db.min(0.0) / 10.0);
+        let power = 10f32.powf(rms_db / 10.0);
         self.mean_power += (power - self.mean_power) / self.ticks as f32;
 
         let wanted_db = (TARGET_DB - self.db()).clamp(GAIN_RANGE_DB.0, GAIN_RANGE_DB.1);
