@@ -49,8 +49,11 @@ impl Take {
             let frames = (audio.metadata()?.len() - header.len() as u64) / FRAME_BYTES;
             let mut first_lines =
                 BufReader::new(open(CHANGES)?.take(200)).lines().map_while(Result::ok);
-            let start = first_lines
-                .find_map(|line| line.strip_prefix(START_NOTE)?.strip_suffix(" s")?.parse().ok());
+            let start = first_lines.find_map(|line| {
+                line.strip_prefix(START_NOTE)?
+                    .strip_suffix(" s")
+                    .and_then(|time| timeline::parse_time(time).ok())
+            });
             let seconds = frames as f64 / f64::from(rate);
             Ok(Self { folder: folder.to_owned(), seconds, start_seconds: start.unwrap_or(0.0) })
         };

@@ -63,9 +63,13 @@ fn the_editor_draws_again_and_the_sound_never_stops() {
             assert!(host.open_editor(screen.window([0, 0, 1040, 680]), 1.0));
             wait_until("it draws", || screen.shot(PICTURE).lit() > 0.05);
             assert!(screen.shot(NOTICE).lit() < 0.005);
-            lose_for_a_while(std::env::var_os(SWITCH).unwrap().into());
+            let switch = PathBuf::from(std::env::var_os(SWITCH).unwrap());
+            lose_for_a_while(switch.clone());
             wait_for_notice_and_motion(&screen);
+            std::fs::write(&switch, "").unwrap();
+            std::thread::sleep(Duration::from_secs(1));
             host.close_editor();
+            std::fs::remove_file(switch).unwrap();
         }
     });
     assert!(log.is_none_or(|log| log.contains("The graphics device was lost")));
