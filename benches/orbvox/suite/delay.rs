@@ -22,6 +22,7 @@ struct Show {
     _browser: Option<Running>,
     _app: Running,
     clicks: mpsc::Receiver<Instant>,
+    port: u16,
     screen: Screen,
     _server: Server,
     _home: tempfile::TempDir,
@@ -70,7 +71,7 @@ impl Show {
             Running::start(browser.arg(format!("--app=http://127.0.0.1:{port}/")))
         });
         let screen = Screen::connect(&server.display);
-        Self { _browser: browser, _app: app, clicks, screen, _server: server, _home: home }
+        Self { _browser: browser, _app: app, clicks, port, screen, _server: server, _home: home }
     }
 
     /// For each area, the delays of the clicks within this time.
@@ -139,7 +140,15 @@ pub fn run(out: &mut Figures, minutes: Option<u64>) {
         let [delays] = Show::start(settings, page_side.is_none(), page_side).delays([area], 12);
         out.add(format!("{name}_ms"), delays.median());
     }
-    let show = Show::start(&format!("{LIGHT}scale = 0.25\n"), false, Some(720));
+    let tiny = format!("{LIGHT}scale = 0.25\n");
+    let show = Show::start(&tiny, false, None);
+    let mut viewer = Client::connect(show.port);
+    out.add(
+        "server_720_light_frames_a_second",
+        1e3 / Times::of(400, |_| _ = viewer.frame(720)).median(),
+    );
+    drop((viewer, show));
+    let show = Show::start(&tiny, false, Some(720));
     show.delays([strip(1100, 720, 720)], 0);
     let before = loopback_bytes();
     sleep(Duration::from_secs(5));
