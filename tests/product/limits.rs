@@ -1,8 +1,11 @@
 //! Each limit in docs/limits.md, from both sides, under a cap on memory and on CPU time.
 
+use crate::rig::browser::{Client, free_port};
 use crate::rig::host::Format;
-use crate::rig::{fixture, media, orbvox, refuses, succeeds};
+use crate::rig::{Running, fixture, media, orbvox, refuses, succeeds, wait_until, with_home};
 use std::fs;
+use std::io::{Read, Write};
+use std::net::TcpStream;
 use std::path::Path;
 use std::process::Command;
 
@@ -84,4 +87,26 @@ fn plugin_state_is_read_up_to_1_mib() {
         assert!(host.restore(&padded(&state, 1 << 20)));
         assert!(!host.restore(&padded(&state, (1 << 20) + 1)));
     }
+}
+
+#[test]
+fn the_server_takes_16_viewers_with_short_requests_for_frames_that_are_not_too_large() {
+    let (home, port) = (tempfile::tempdir().unwrap(), free_port());
+    assert!(refuses(&mut capped(2000, home.path(), "--stdin 192001")).contains("192000"));
+    let mut command = capped(2000, home.path(), &format!("--demo --serve {port}"));
+    let _app = Running::start(with_home(&mut command, home.path()).env_remove("DISPLAY"));
+    let mut viewer = Client::connect(port);
+    assert_eq!(viewer.frame(1920).len(), 1920 * 1920);
+    assert_eq!(viewer.ask("GET /frame/1921x16 HTTP/1.1\nHost: 127.0.0.1:PORT").0, 404);
+
+    let answered = |length: usize| {
+        let request = format!("GET / HTTP/1.1\r\nHost: 127.0.0.1:{port}\r\nPadding: ");
+        let mut stream = TcpStream::connect(("127.0.0.1", port)).unwrap();
+        _ = stream.write_all(format!("{request:x<0$}\r\n\r\n", length - 4).as_bytes());
+        stream.read_exact(&mut [0]).ok().map(|()| stream)
+    };
+    assert!(answered((16 << 10) + 1).is_none());
+    wait_until("exactly 16 are answered", || {
+        Vec::from_iter((0..20).filter_map(|_| answered(16 << 10))).len() == 16
+    });
 }

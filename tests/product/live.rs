@@ -300,7 +300,8 @@ fn the_stage_fills_the_display_and_runs_with_the_editor_minimised() {
     };
     std::thread::sleep(Duration::from_secs(1));
     desk.remember("stage_display = \"screen\"\nresolution = 48\n");
-    let app = desk.launch(&["--demo", "--stage"]);
+    let port = free_port();
+    let app = desk.launch(&["--demo", "--stage", "--serve", &port.to_string()]);
     let stage = find("^Orbvox stage$");
     wait_until("the stage fills the display", || desk.screen.size_of(stage) == [2200, 1400]);
     desk.screen.input(&format!("windowminimize {}", find("^Orbvox$")));
@@ -312,6 +313,11 @@ fn the_stage_fills_the_display_and_runs_with_the_editor_minimised() {
     }
     desk.screen.input(&format!("windowactivate --sync {stage} key Escape"));
     wait_until("Esc closes it", || desk.screen.shot(middle).lit() < 0.01);
+    let mut viewer = Client::connect(port);
+    let first = viewer.frame(64);
+    wait_until("the page moves with no window showing", || {
+        crate::rig::media::difference(&viewer.frame(64), &first) > 2.0
+    });
     quit(app);
     assert!(
         std::fs::read_to_string(desk.settings_file())
