@@ -27,11 +27,12 @@ fn run_script(home: &Path, name: &str) -> String {
 }
 
 #[test]
-fn a_lane_plays_and_survives_saving_and_reopening() {
+fn a_mono_track_reaches_both_sides_and_a_lane_survives_reopening() {
     let (_turn, home) = (lock(&TURN), tempfile::tempdir().unwrap());
     install_and_scan(home.path());
     let first = run_script(home.path(), "automate.lua");
     assert!(first.contains("played sensitivity=0.90 gain=-4.50"), "{first}");
+    assert!(first.contains("fed left=0 right=0"), "{first}");
     let second = run_script(home.path(), "reopen.lua");
     assert!(second.contains("reopened points=2 gain=-4.50"), "{second}");
     assert!(second.contains("replayed sensitivity=0.90"), "{second}");
