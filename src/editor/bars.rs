@@ -17,7 +17,8 @@ impl Editor {
                 ui.label(name.color(theme::TEXT));
                 ui.add_space(10.0);
             }
-            self.look_buttons(ui);
+            self.preset_buttons(ui);
+            self.skin_button(ui);
             if icon_button(ui, Icon::Dice, true, "Randomise", "Makes up a new look") {
                 self.edits.set_all(random_look(&mut fastrand::Rng::new()));
             }

@@ -1,13 +1,13 @@
-//! Presets and skins: their buttons in the top bar, and their galleries beside the picture.
+//! Presets: stepping through them, saving and loading.
 
 use super::file_browser::FileBrowser;
+use super::galleries::grid;
 use super::icons::{Icon, icon_button};
 use super::panel::Tab;
-use super::widgets::{heading, show_folder, title, value_button};
+use super::widgets::{heading, show_folder, title};
 use super::{Editor, theme, thumbnails};
-use crate::body::applies;
+use crate::settings::Settings;
 use crate::settings::preset::{self, Library, Preset};
-use crate::settings::{Param, Settings};
 use egui::{Button, Key, TextEdit, Ui};
 use std::path::Path;
 
@@ -77,13 +77,6 @@ impl Looks {
     }
 }
 
-fn grid(ui: &mut Ui, tiles: impl FnOnce(&mut Ui)) {
-    ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing = egui::Vec2::splat(9.0);
-        tiles(ui);
-    });
-}
-
 impl Editor {
     /// A damaged file changes nothing.
     pub fn load_preset_file(&mut self, file: &Path) {
@@ -93,7 +86,7 @@ impl Editor {
         }
     }
 
-    pub(super) fn look_buttons(&mut self, ui: &mut Ui) {
+    pub(super) fn preset_buttons(&mut self, ui: &mut Ui) {
         let showing = self.looks.showing(self.edits.settings());
         let name = showing.map_or("Custom".into(), |index| title(&self.looks.presets[index].name));
         if self.gallery_button(
@@ -114,63 +107,11 @@ impl Editor {
                 self.show_preset((last + step) % count);
             }
         }
-        let param =
-            if applies(Param::Skin, self.edits.settings()) { Param::Skin } else { Param::Body };
-        let name = title(&param.spec().format(self.edits.get(param)));
-        self.gallery_button(
-            ui,
-            Tab::Skins,
-            param.spec().name,
-            &name,
-            "The body, and the sphere's skin",
-        );
-    }
-
-    fn gallery_button(
-        &mut self,
-        ui: &mut Ui,
-        tab: Tab,
-        label: &str,
-        value: &str,
-        help: &str,
-    ) -> bool {
-        let is_open = self.tab == Some(tab);
-        let clicked = value_button(ui, label, value, is_open).on_hover_text(help).clicked();
-        if clicked {
-            self.tab = Some(if is_open { Tab::Look } else { tab });
-        }
-        clicked
     }
 
     fn show_preset(&mut self, index: usize) {
         self.edits.set_all(preset::look_of(&self.looks.presets[index].settings));
         self.looks.last_shown = index;
-    }
-
-    pub(super) fn body_gallery(&mut self, ui: &mut Ui) {
-        self.gallery(ui, "Body", Param::Body);
-    }
-
-    /// Each choice of a parameter, in the current colours.
-    pub(super) fn gallery(&mut self, ui: &mut Ui, name: &str, param: Param) {
-        heading(ui, name);
-        let kept = Param::COLORS.iter().flat_map(|color| color.hsv).chain([Param::Skin]);
-        let base = Settings::default().with(kept.map(|param| (param, self.edits.get(param))));
-        grid(ui, |ui| {
-            for choice in (0..=param.spec().lane.max as u8).map(f32::from) {
-                let (name, settings) =
-                    (title(&param.spec().format(choice)), base.clone().with([(param, choice)]));
-                if thumbnails::tile(
-                    ui,
-                    &self.graphics,
-                    &name,
-                    settings,
-                    choice == self.edits.get(param),
-                ) {
-                    self.edits.set(param, choice);
-                }
-            }
-        });
     }
 
     pub(super) fn preset_gallery(&mut self, ui: &mut Ui) {

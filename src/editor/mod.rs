@@ -4,6 +4,7 @@ mod bars;
 mod color_picker;
 mod edits;
 mod file_browser;
+mod galleries;
 mod icons;
 mod live;
 mod looks;

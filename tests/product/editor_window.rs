@@ -2,7 +2,9 @@
 
 use crate::rig::host::{Build, Format, Gesture, HOLD_STILL, Host, Setup};
 use crate::rig::player::Player;
-use crate::rig::screen::{Area, PICTURE, SENSITIVITY, Screen, Shot, settled_shot};
+use crate::rig::screen::{
+    Area, PICTURE, SENSITIVITY, Screen, Shot, settled_shot, wait_for_a_moving_body,
+};
 use crate::rig::speech::speech;
 use crate::rig::{Usage, as_own_host, wait_until, wake_ups_elsewhere};
 use orbvox::settings::Param;
@@ -262,9 +264,7 @@ fn a_hidden_editor_rests_and_resumes() {
             wake_ups_elsewhere() == before
         });
         screen.x11.map_window(window).unwrap().check().unwrap();
-        wait_until("it draws again", || screen.shot(PICTURE).lit() > 0.05);
-        let first = screen.shot(PICTURE);
-        wait_until("it moves again", || screen.shot(PICTURE).difference(&first) > 0.03);
+        wait_for_a_moving_body(&screen);
     });
 }
 

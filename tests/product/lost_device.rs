@@ -3,7 +3,7 @@
 use crate::rig::browser::{Client, free_port};
 use crate::rig::host::{Format, Setup};
 use crate::rig::player::Player;
-use crate::rig::screen::{NOTICE, PICTURE, Screen};
+use crate::rig::screen::{NOTICE, PICTURE, Screen, wait_for_a_moving_body};
 use crate::rig::{Running, as_own_host, bundle, orbvox, speech, wait_until};
 use crate::standalone::{Desk, quit};
 use std::path::PathBuf;
@@ -46,8 +46,7 @@ fn lose_for_a_while(switch: PathBuf) {
 
 fn wait_for_notice_and_motion(screen: &Screen) {
     wait_until("the notice shows", || screen.shot(NOTICE).lit() > 0.005);
-    let first = screen.shot(PICTURE);
-    wait_until("the body moves again", || screen.shot(PICTURE).difference(&first) > 0.03);
+    wait_for_a_moving_body(screen);
 }
 
 #[test]

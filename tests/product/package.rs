@@ -2,16 +2,10 @@
 
 use crate::rig::host::{Build, Format, Setup};
 use crate::rig::player::Player;
-use crate::rig::screen::{PICTURE, Screen};
+use crate::rig::screen::{PICTURE, Screen, wait_for_a_moving_body};
 use crate::rig::{Running, as_own_host, bundle, media, prints, speech, succeeds, wait_until};
 use std::fs::read_to_string;
 use std::process::Command;
-
-fn wait_for_a_moving_body(screen: &Screen) {
-    wait_until("it draws", || screen.shot(PICTURE).lit() > 0.05);
-    let first = screen.shot(PICTURE);
-    wait_until("it moves", || screen.shot(PICTURE).difference(&first) > 0.03);
-}
 
 #[test]
 fn each_part_of_the_archive_does_its_job() {

@@ -10,6 +10,8 @@ const RING: usize = 1 << 16;
 /// How far the reader keeps behind the other device, and the most that it may fall behind.
 const LAG_SECONDS: (f64, f64) = (0.05, 0.2);
 
+pub type StereoFrame = [f32; 2];
+
 /// The newest sound of the other speaker, who may be on a device with a clock of its own.
 pub struct Bridge {
     samples: Box<[AtomicU32]>,
@@ -56,6 +58,16 @@ impl Inlet {
         self.read_other(other, sample_rate);
         let (sample_rate, clock) = (sample_rate as f32, Clock::Free);
         self.tap.write(Block { left, right, other: [other; 2], sample_rate, clock });
+    }
+
+    pub fn write_frames(&mut self, frames: &[StereoFrame], rate: u32) {
+        for frames in frames.chunks(CHUNK) {
+            let channel = |side: usize| -> [f32; CHUNK] {
+                std::array::from_fn(|at| frames.get(at).map_or(0.0, |frame| frame[side]))
+            };
+            let (left, right) = (&channel(0)[..frames.len()], &channel(1)[..frames.len()]);
+            self.write(left, right, rate);
+        }
     }
 
     /// Only the other voice's loudness matters, so the nearest sample will do.

@@ -8,6 +8,7 @@ mod inlet;
 mod microphone;
 mod picker;
 mod playback;
+mod speakers;
 
 pub use capture::{Choice, list_devices, quieten_alsa};
 

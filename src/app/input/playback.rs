@@ -1,12 +1,10 @@
 //! Sources other than a microphone: the demo and a pipe, both silent, and a file on the speakers.
 
-use super::Substitute;
-use super::inlet::{CHUNK, Inlet};
+use super::inlet::{Inlet, StereoFrame};
+use super::{Substitute, speakers};
 use crate::analysis::{SAMPLE_RATE, demo_voice};
 use crate::export::Decoder;
 use anyhow::{Context, Result};
-use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
-use rtrb::{Consumer, RingBuffer};
 use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
@@ -14,8 +12,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
-
-type StereoFrame = [f32; 2];
 
 /// A pipe that is this late has paused, and silence fills in for it.
 const PIPE_PATIENCE: Duration = Duration::from_millis(60);
@@ -60,17 +56,11 @@ type Frames<'a> = &'a mut dyn Iterator<Item = Result<StereoFrame>>;
 
 /// With no speakers it plays silently.
 fn play_file(inlet: Inlet, path: &Path, stop: &AtomicBool) -> Result<()> {
-    let speakers = super::capture::host().default_output_device().and_then(|device| {
-        let usual = device.default_output_config().ok()?.config();
-        let mut configs = device.supported_output_configs().ok()?;
-        configs
-            .any(|config| config.sample_format() == cpal::SampleFormat::F32)
-            .then_some((device, usual))
-    });
+    let speakers = speakers::find();
     let rate = speakers.as_ref().map_or(SAMPLE_RATE as u32, |(_, config)| config.sample_rate);
     let mut frames = decoded_frames(path, rate)?;
     match speakers {
-        Some((device, config)) => play_aloud(inlet, &device, config, &mut frames, stop),
+        Some((device, config)) => speakers::play(inlet, &device, config, frames, stop),
         None => feed_in_real_time(inlet, rate, &mut frames, stop),
     }
 }
@@ -110,16 +100,6 @@ fn decoded_frames(path: &Path, rate: u32) -> Result<impl Iterator<Item = Result<
     }))
 }
 
-fn write_frames(inlet: &mut Inlet, frames: &[StereoFrame], rate: u32) {
-    for frames in frames.chunks(CHUNK) {
-        let channel = |side: usize| -> [f32; CHUNK] {
-            std::array::from_fn(|at| frames.get(at).map_or(0.0, |frame| frame[side]))
-        };
-        let (left, right) = (&channel(0)[..frames.len()], &channel(1)[..frames.len()]);
-        inlet.write(left, right, rate);
-    }
-}
-
 fn feed_in_real_time(mut inlet: Inlet, rate: u32, frames: Frames, stop: &AtomicBool) -> Result<()> {
     let mut due = Instant::now();
     while !stop.load(Relaxed) {
@@ -130,55 +110,8 @@ fn feed_in_real_time(mut inlet: Inlet, rate: u32, frames: Frames, stop: &AtomicB
         // After a pause in the source, the clock starts again and does not race to catch up.
         due = due.max(Instant::now() - Duration::from_millis(100));
         thread::sleep(due.saturating_duration_since(Instant::now()));
-        write_frames(&mut inlet, &block, rate);
+        inlet.write_frames(&block, rate);
         due += Duration::from_secs_f64(block.len() as f64 / f64::from(rate));
     }
     Ok(())
-}
-
-fn play_aloud(
-    mut inlet: Inlet,
-    device: &cpal::Device,
-    config: cpal::StreamConfig,
-    frames: Frames,
-    stop: &AtomicBool,
-) -> Result<()> {
-    let (mut queue, mut queued) = RingBuffer::new(config.sample_rate as usize / 2);
-    let failed = Arc::<AtomicBool>::default();
-    let has_failed = failed.clone();
-    let on_error = move |error: cpal::Error| {
-        _ = has_failed.fetch_or(super::capture::is_fatal(&error), Relaxed)
-    };
-    let fill = move |out: &mut [f32], _: &_| fill_speakers(out, &mut queued, &mut inlet, &config);
-    let stream = device.build_output_stream(config, fill, on_error, None)?;
-    stream.play()?;
-    let mut frames = frames.peekable();
-    while !stop.load(Relaxed)
-        && (frames.peek().is_some() || queue.slots() < queue.buffer().capacity())
-    {
-        anyhow::ensure!(!failed.load(Relaxed), "the speakers were disconnected");
-        for frame in frames.by_ref().take(queue.slots()) {
-            _ = queue.push(frame?);
-        }
-        thread::sleep(Duration::from_millis(20));
-    }
-    Ok(())
-}
-
-fn fill_speakers(
-    out: &mut [f32],
-    queued: &mut Consumer<StereoFrame>,
-    inlet: &mut Inlet,
-    config: &cpal::StreamConfig,
-) {
-    out.fill(0.0);
-    let mut slots = out.chunks_exact_mut(config.channels.into());
-    let Ok(chunk) = queued.read_chunk(slots.len().min(queued.slots())) else { return };
-    for frames in <[_; 2]>::from(chunk.as_slices()) {
-        write_frames(inlet, frames, config.sample_rate);
-        for (frame, slot) in frames.iter().zip(&mut slots) {
-            slot.iter_mut().zip(frame).for_each(|(speaker, &sample)| *speaker = sample);
-        }
-    }
-    chunk.commit_all();
 }

@@ -132,6 +132,12 @@ pub fn settled_shot(screen: &Screen, area: Area, mut idle: impl FnMut()) -> Shot
     last
 }
 
+pub fn wait_for_a_moving_body(screen: &Screen) {
+    super::wait_until("it draws", || screen.shot(PICTURE).lit() > 0.05);
+    let first = screen.shot(PICTURE);
+    super::wait_until("it moves", || screen.shot(PICTURE).difference(&first) > 0.03);
+}
+
 /// Buttons of an editor of the default size.
 pub const VIDEO_TAB: (u32, u32) = (950, 22);
 pub const RECORD: (u32, u32) = (890, 92);

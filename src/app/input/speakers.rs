@@ -1,0 +1,66 @@
+//! Plays a file's sound aloud, and gives the tap what is heard as it is heard.
+
+use super::inlet::{Inlet, StereoFrame};
+use anyhow::Result;
+use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
+use rtrb::{Consumer, RingBuffer};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::thread;
+use std::time::Duration;
+
+pub fn find() -> Option<(cpal::Device, cpal::StreamConfig)> {
+    let device = super::capture::host().default_output_device()?;
+    let usual = device.default_output_config().ok()?.config();
+    let mut configs = device.supported_output_configs().ok()?;
+    configs
+        .any(|config| config.sample_format() == cpal::SampleFormat::F32)
+        .then_some((device, usual))
+}
+
+pub fn play(
+    mut inlet: Inlet,
+    device: &cpal::Device,
+    config: cpal::StreamConfig,
+    frames: impl Iterator<Item = Result<StereoFrame>>,
+    stop: &AtomicBool,
+) -> Result<()> {
+    let (mut queue, mut queued) = RingBuffer::new(config.sample_rate as usize / 2);
+    let failed = Arc::<AtomicBool>::default();
+    let has_failed = failed.clone();
+    let on_error = move |error: cpal::Error| {
+        _ = has_failed.fetch_or(super::capture::is_fatal(&error), Relaxed)
+    };
+    let fill = move |out: &mut [f32], _: &_| fill_speakers(out, &mut queued, &mut inlet, &config);
+    let stream = device.build_output_stream(config, fill, on_error, None)?;
+    stream.play()?;
+    let mut frames = frames.peekable();
+    while !stop.load(Relaxed)
+        && (frames.peek().is_some() || queue.slots() < queue.buffer().capacity())
+    {
+        anyhow::ensure!(!failed.load(Relaxed), "the speakers were disconnected");
+        for frame in frames.by_ref().take(queue.slots()) {
+            _ = queue.push(frame?);
+        }
+        thread::sleep(Duration::from_millis(20));
+    }
+    Ok(())
+}
+
+fn fill_speakers(
+    out: &mut [f32],
+    queued: &mut Consumer<StereoFrame>,
+    inlet: &mut Inlet,
+    config: &cpal::StreamConfig,
+) {
+    out.fill(0.0);
+    let mut slots = out.chunks_exact_mut(config.channels.into());
+    let Ok(chunk) = queued.read_chunk(slots.len().min(queued.slots())) else { return };
+    for frames in <[_; 2]>::from(chunk.as_slices()) {
+        inlet.write_frames(frames, config.sample_rate);
+        for (frame, slot) in frames.iter().zip(&mut slots) {
+            slot.iter_mut().zip(frame).for_each(|(speaker, &sample)| *speaker = sample);
+        }
+    }
+    chunk.commit_all();
+}
