@@ -6,7 +6,7 @@ use crate::rig::screen::{
     Area, PICTURE, SENSITIVITY, Screen, Shot, settled_shot, wait_for_a_moving_body,
 };
 use crate::rig::speech::speech;
-use crate::rig::{Usage, as_own_host, wait_until, wake_ups_elsewhere};
+use crate::rig::{ONE_ARENA, Usage, as_own_host, wait_until, wake_ups_elsewhere};
 use orbvox::settings::Param;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::sleep;
@@ -162,7 +162,7 @@ fn keys_reach_the_host_unless_a_field_has_focus() {
 
 #[test]
 fn a_hundred_opens_leak_nothing() {
-    as_own_host(&[], || {
+    as_own_host(&[ONE_ARENA], || {
         let (screen, voice) = (Screen::from_environment(), speech(-20.0));
         let window = screen.window(WHOLE);
         for format in Format::ALL {
@@ -188,7 +188,8 @@ fn a_hundred_opens_leak_nothing() {
             println!("{format:?}: {after_unload:?}");
             let [_, second, _, last] = &after_unload[..] else { unreachable!() };
             assert_eq!((last.threads, last.descriptors), (second.threads, second.descriptors));
-            assert!(last.resident_mib < second.resident_mib + 50.0);
+            assert!(last.resident_mib < second.resident_mib + 20.0);
+            assert!(last.heap_mib < second.heap_mib + 1.5);
         }
     });
 }

@@ -3,7 +3,7 @@
 use crate::rig::host::{Format, Host, MAX_BLOCK, Processor, Setup};
 use crate::rig::player::pass_through_beside;
 use crate::rig::screen::Screen;
-use crate::rig::{Usage, as_own_host, speech};
+use crate::rig::{ONE_ARENA, Usage, as_own_host, speech};
 use fastrand::Rng;
 use orbvox::settings::Param;
 use std::thread;
@@ -94,7 +94,7 @@ fn run_round(host: &mut dyn Host, window: u32, voice: &[f32], rng: &mut Rng, cou
 
 #[test]
 fn random_use_changes_no_sample_and_leaks_nothing() {
-    as_own_host(&[], || {
+    as_own_host(&[ONE_ARENA], || {
         let seconds = std::env::var("ORBVOX_SOAK_SECONDS").map_or(24, |text| text.parse().unwrap());
         let (screen, voice) = (Screen::from_environment(), speech::speech(-22.0));
         let (window, mut rng) = (screen.window([0, 0, 1800, 1200]), Rng::with_seed(18));
@@ -115,6 +115,7 @@ fn random_use_changes_no_sample_and_leaks_nothing() {
         let [_, early, .., last] = &usages;
         assert_eq!((last.threads, last.descriptors), (early.threads, early.descriptors));
         assert!(last.resident_mib < early.resident_mib + 50.0);
+        assert!(last.heap_mib < early.heap_mib + 10.0);
         assert!(counts.editor_opens > 0 && counts.state_loads > 0);
     });
 }

@@ -12,7 +12,8 @@ pub mod speech;
 mod usage;
 pub mod vst3;
 
-pub use usage::{Usage, status_field, wake_ups_elsewhere};
+#[allow(unused_imports, reason = "the benchmarks use only some")]
+pub use usage::{ONE_ARENA, Usage, status_field, wake_ups_elsewhere};
 
 use orbvox::lock;
 use std::path::{Path, PathBuf};

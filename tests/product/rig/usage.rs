@@ -3,11 +3,16 @@
 use std::path::Path;
 use std::time::Duration;
 
+/// For a host whose memory is watched. glibc hands back all freed memory only from its first arena.
+pub const ONE_ARENA: (&str, &str) = ("MALLOC_ARENA_MAX", "1");
+
 #[derive(Debug)]
 pub struct Usage {
     pub threads: usize,
     pub descriptors: usize,
     pub resident_mib: f64,
+    /// What has been allocated and not freed. It shows a leak too small for the resident size.
+    pub heap_mib: f64,
 }
 
 impl Usage {
@@ -18,7 +23,10 @@ impl Usage {
         unsafe { libc::malloc_trim(0) };
         let count = |folder| std::fs::read_dir(folder).unwrap().count();
         let resident_mib = status_field("/proc/self/status", "VmRSS") as f64 / 1024.0;
+        // SAFETY: it only reads the allocator's counts.
+        let heap = unsafe { libc::mallinfo2() };
         Self {
+            heap_mib: (heap.uordblks + heap.hblkhd) as f64 / f64::from(1 << 20),
             threads: count("/proc/self/task"),
             descriptors: count("/proc/self/fd"),
             resident_mib,
