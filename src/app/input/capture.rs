@@ -109,7 +109,7 @@ impl Capture {
     }
 }
 
-pub fn is_fatal(error: &cpal::Error) -> bool {
+fn is_fatal(error: &cpal::Error) -> bool {
     !matches!(error.kind(), ErrorKind::Xrun | ErrorKind::DeviceChanged | ErrorKind::RealtimeDenied)
 }
 

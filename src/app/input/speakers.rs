@@ -4,10 +4,11 @@ use super::inlet::{Inlet, StereoFrame};
 use anyhow::Result;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use rtrb::{Consumer, RingBuffer};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
+
+const GONE_AFTER: Duration = Duration::from_secs(5);
 
 pub fn find() -> Option<(cpal::Device, cpal::StreamConfig)> {
     let device = super::capture::host().default_output_device()?;
@@ -26,22 +27,22 @@ pub fn play(
     stop: &AtomicBool,
 ) -> Result<()> {
     let (mut queue, mut queued) = RingBuffer::new(config.sample_rate as usize / 2);
-    let failed = Arc::<AtomicBool>::default();
-    let has_failed = failed.clone();
-    let on_error = move |error: cpal::Error| {
-        _ = has_failed.fetch_or(super::capture::is_fatal(&error), Relaxed)
-    };
     let fill = move |out: &mut [f32], _: &_| fill_speakers(out, &mut queued, &mut inlet, &config);
-    let stream = device.build_output_stream(config, fill, on_error, None)?;
+    // A sound server may report an error as it starts, and then play. So only a stall counts.
+    let stream = device.build_output_stream(config, fill, |_| (), None)?;
     stream.play()?;
-    let mut frames = frames.peekable();
+    let (mut frames, mut room, mut last_progress) = (frames.peekable(), 0, Instant::now());
     while !stop.load(Relaxed)
         && (frames.peek().is_some() || queue.slots() < queue.buffer().capacity())
     {
-        anyhow::ensure!(!failed.load(Relaxed), "the speakers were disconnected");
+        if queue.slots() > room {
+            last_progress = Instant::now();
+        }
+        anyhow::ensure!(last_progress.elapsed() < GONE_AFTER, "the speakers were disconnected");
         for frame in frames.by_ref().take(queue.slots()) {
             _ = queue.push(frame?);
         }
+        room = queue.slots();
         thread::sleep(Duration::from_millis(20));
     }
     Ok(())
