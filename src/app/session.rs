@@ -86,15 +86,16 @@ impl Session {
     }
 
     /// The program ends without waiting for other owners of the instance, so its work ends here.
-    pub fn finish(&self) {
+    pub fn finish_files(&self) {
         *lock(&self.instance.export) = None;
         lock(&self.instance.recorder).finish();
-        self.instance.choose_page(PageChoice::default());
     }
 }
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.finish();
+        self.finish_files();
+        // Only now, or the window's last save would remember the page as switched off.
+        self.instance.choose_page(PageChoice::default());
     }
 }

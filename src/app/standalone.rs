@@ -98,7 +98,7 @@ impl eframe::App for Standalone<'_> {
 
     /// On macOS, Quit ends the process right after this.
     fn on_exit(&mut self) {
-        self.session.finish();
+        self.session.finish_files();
     }
 }
 

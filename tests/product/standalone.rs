@@ -127,6 +127,18 @@ fn the_picked_device_and_channel_are_used_and_remembered() {
     }
 }
 
+#[test]
+fn quitting_keeps_the_browser_source_and_its_port() {
+    let (desk, port) = (Desk::new(), crate::rig::browser::free_port());
+    let lines = format!("serve = true\nport = {port}\n");
+    desk.remember(&lines);
+    let app = desk.launch(&["--demo"]);
+    crate::rig::screen::wait_for_a_moving_body(&desk.screen);
+    quit(app);
+    let saved = std::fs::read_to_string(desk.settings_file()).unwrap();
+    assert!(saved.contains(&lines), "{saved}");
+}
+
 /// How often the threads that deal with sound have run, by choice or not.
 fn input_activity(app: &Running) -> u64 {
     let tasks = std::fs::read_dir(format!("/proc/{}/task", app.0.id())).unwrap();
