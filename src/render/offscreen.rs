@@ -144,6 +144,6 @@ pub fn best_adapter() -> Result<Adapter> {
     let instance = Instance::new(InstanceDescriptor::new_without_display_handle_from_env());
     let power_preference = PowerPreference::HighPerformance;
     let options = RequestAdapterOptions { power_preference, ..Default::default() };
-    let adapter = pollster::block_on(instance.request_adapter(&options)).ok();
+    let adapter = pollster::block_on(instance.request_adapter(&options));
     adapter.with_context(|| format!("no graphics driver was found. {HOW_TO_GET_A_DRIVER}"))
 }

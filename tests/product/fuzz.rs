@@ -140,8 +140,9 @@ fn takes() {
 fn osc_packets() {
     let name = b"/orbvox/skin\0\0\0\0,s\0\0jade\0\0\0\0";
     let bundle = b"#bundle\0\0\0\0\0\0\0\0\x01\0\0\0\x18/orbvox/scale\0\0\0,f\0\0\x3f\xc0\0\0";
+    let nested = [&bundle[..16], &(bundle.len() as u32).to_be_bytes(), bundle].concat();
     let values = Values::default();
-    for sample in [&name[..], bundle] {
+    for sample in [&name[..], bundle, &nested] {
         fuzz(sample, |bytes| {
             let is_accepted = osc::receive(bytes, &values, &no_presets()).is_ok();
             check_is_legal(&values.settings());

@@ -1,7 +1,7 @@
 //! Copies the bundles to the current user's plugin folders.
 
 use crate::plugin_folders;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::Path;
 
@@ -9,6 +9,7 @@ pub fn plugins(bundled: &Path) -> Result<()> {
     for format in plugin_folders::FORMATS {
         let name = format!("orbvox.{format}");
         let destination = plugin_folders::of(format)[0].join(&name);
+        ensure!(destination.is_absolute(), "no home folder");
         copy_tree(&bundled.join(name), &destination)
             .with_context(|| format!("cannot write {}", destination.display()))?;
         println!("Installed {}", destination.display());

@@ -166,7 +166,7 @@ fn listening_inverts_the_relief() {
     let (idle, listening) = (speaking(0.0), Shape { listening: 1.0, ..speaking(0.0) });
     assert!(heights(idle).iter().any(|height| height.abs() > 0.05));
     for (idle, listening) in heights(idle).into_iter().zip(heights(listening)) {
-        assert!((listening + 0.7 * idle).abs() < 1e-3);
+        assert!((listening + 0.7 * idle).abs() < 1e-5);
     }
 }
 
