@@ -30,9 +30,9 @@ pub fn run(options: WindowOptions) -> Result<()> {
         return Ok(interrupted.recv()?);
     }
 
-    let refusal = |cause| anyhow!("cannot open a window on the display: {cause}");
-    let mut windows =
-        Windows::new().map_err(|error| refusal(format!("{error}. {WITHOUT_A_WINDOW}")))?;
+    let refusal =
+        |cause| anyhow!("cannot open a window on the display: {cause}. {WITHOUT_A_WINDOW}");
+    let mut windows = Windows::new().map_err(|error| refusal(error.to_string()))?;
     ctrlc::set_handler(windows.closer())?;
     let mut lost_at = None;
     loop {
@@ -51,9 +51,7 @@ pub fn run(options: WindowOptions) -> Result<()> {
             }
             (Ending::NotOpened, None) => {
                 best_adapter()?;
-                return Err(refusal(format!(
-                    "no graphics driver can draw there. {WITHOUT_A_WINDOW}"
-                )));
+                return Err(refusal("no graphics driver can draw there".into()));
             }
             (Ending::NotOpened, Some(lost_at)) => ensure!(
                 lost_at.elapsed() < WAIT_FOR_A_DEVICE,

@@ -1,4 +1,4 @@
-//! Each limit in docs/limits.md, from both sides, under a cap on memory and on CPU time.
+//! The size limits in docs/limits.md. The program runs under a cap on memory and on CPU time.
 
 use crate::rig::browser::{Client, free_port};
 use crate::rig::host::Format;

@@ -36,7 +36,7 @@ pub struct Ring<'a> {
 }
 
 /// A layer in the lattice's own, skewed axes.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct SkewedLayer {
     weight: f32,
     axes: [Vec3; 3],
