@@ -3,6 +3,8 @@
 mod lock;
 pub use lock::lock;
 
+mod threads;
+
 pub mod settings;
 
 pub mod tap;
@@ -14,6 +16,8 @@ pub mod body;
 pub mod scene;
 
 pub mod render;
+
+pub mod media;
 
 pub mod takes;
 

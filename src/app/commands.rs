@@ -28,7 +28,7 @@ struct TickLine<'a> {
 
 pub fn analyse(options: AnalyseOptions) -> Result<()> {
     let performance = options.performance.open()?;
-    let mut replay = Replay::new(&performance)?;
+    let mut replay = Replay::new(&performance, &Default::default())?;
     let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
     while let Some(reading) = replay.tick()? {
         let line = TickLine {

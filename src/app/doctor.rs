@@ -1,7 +1,8 @@
 //! `orbvox doctor`: what this computer has for Orbvox, and how to mend what it lacks.
 
 use super::{input, plugin_folders, saved};
-use crate::export::{Format, locate};
+use crate::export::Format;
+use crate::media::locate;
 use crate::render::{Alpha, Offscreen, best_adapter};
 use crate::scene::Scene;
 use crate::settings::Settings;

@@ -3,7 +3,7 @@
 use super::input::{Choice, Choices};
 use super::stage::StageChoices;
 use crate::editor::{DEFAULT_SIZE, MAX_SIZE, MIN_SIZE};
-use crate::instance::PageChoice;
+use crate::remote::PageChoice;
 use crate::remote::midi::Mappings;
 use crate::settings::document::{self, Document};
 use crate::settings::{Settings, files};

@@ -4,9 +4,9 @@ use super::arguments::WindowOptions;
 use super::input::{Input, Substitute};
 use super::midi::Midi;
 use super::saved::{self, Saved};
-use crate::instance::{Instance, PageChoice};
+use crate::instance::Instance;
 use crate::lock;
-use crate::remote::osc;
+use crate::remote::{PageChoice, osc};
 use anyhow::{Result, anyhow};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -42,8 +42,8 @@ impl Session {
             eprintln!("OSC: listening on {address}");
         }
         let page_by_flag = options.serve.map(|port| PageChoice { is_on: true, port });
-        instance.choose_page(page_by_flag.unwrap_or(saved.page));
-        if let Some(address) = instance.page_address().filter(|_| page_by_flag.is_some()) {
+        instance.page.choose(page_by_flag.unwrap_or(saved.page));
+        if let Some(address) = instance.page.address().filter(|_| page_by_flag.is_some()) {
             eprintln!("Browser source: {}", address.map_err(|problem| anyhow!(problem))?);
         }
 
@@ -68,7 +68,7 @@ impl Session {
 
     /// `from_window` fills in what only the window knows.
     pub fn save_changes(&mut self, from_window: impl FnOnce(&mut Saved)) {
-        let ((midi, mappings), page) = (self.midi.choices(), self.instance.page_choice());
+        let ((midi, mappings), page) = (self.midi.choices(), self.instance.page.choice());
         let mut now = Saved {
             settings: self.instance.hub.values.settings(),
             inputs: self.input.choices(),
@@ -96,6 +96,6 @@ impl Drop for Session {
     fn drop(&mut self) {
         self.finish_files();
         // Only now, or the window's last save would remember the page as switched off.
-        self.instance.choose_page(PageChoice::default());
+        self.instance.page.choose(PageChoice::default());
     }
 }

@@ -3,8 +3,8 @@
 use super::session::Session;
 use super::stage::Stage;
 use crate::editor::{Editor, Extras, Folders, Graphics, Host, MIN_SIZE, Tab};
-use crate::settings::Param;
 use crate::settings::preset::is_preset_file;
+use crate::settings::{Param, Settings};
 use crate::tap::Hub;
 use egui::Ui;
 use std::path::Path;
@@ -15,6 +15,10 @@ use wgpu::TextureFormat;
 const SAVE_EVERY: Duration = Duration::from_secs(2);
 
 impl Host for Arc<Hub> {
+    fn settings(&self) -> Settings {
+        self.values.settings()
+    }
+
     fn set(&self, param: Param, value: f32) {
         self.values.set(param, value);
     }

@@ -12,6 +12,8 @@ const UNDO_STEPS: usize = 200;
 
 /// Whoever owns the parameters.
 pub trait Host: Send {
+    /// What the controls show: the values before any modulation.
+    fn settings(&self) -> Settings;
     fn begin_gesture(&self, _param: Param) {}
     fn set(&self, param: Param, value: f32);
     fn end_gesture(&self, _param: Param) {}
@@ -50,12 +52,13 @@ impl Edits {
         }
     }
 
-    pub fn begin_frame(&mut self, ui: &Ui, from_host: Settings) {
+    pub fn begin_frame(&mut self, ui: &Ui) {
         let (now, pressed, down) =
             ui.input(|input| (input.time, input.pointer.any_pressed(), input.pointer.any_down()));
         self.now = now;
         // A host applies an edit a little later. Until then the control shows its own value.
-        self.settings = from_host.with(self.open.iter().map(|change| (change.param, change.after)));
+        self.settings =
+            self.host.settings().with(self.open.iter().map(|change| (change.param, change.after)));
         if pressed || !down && now - self.last_set > LINGER_SECONDS {
             self.close();
         }

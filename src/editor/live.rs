@@ -2,24 +2,24 @@
 
 use super::widgets::{heading, labelled_switch, typed_row};
 use super::{Editor, theme};
-use crate::instance::PageChoice;
+use crate::remote::PageChoice;
 use egui::{Align, Layout, Ui};
 
 impl Editor {
     pub(super) fn browser_source(&mut self, ui: &mut Ui) {
         heading(ui, "OBS");
-        let choice = self.instance.page_choice();
+        let choice = self.instance.page.choice();
         let help = "Serves the picture, with its transparency, to programs on this computer only";
         if labelled_switch(ui, "Browser source", help, choice.is_on) {
-            self.instance.choose_page(PageChoice { is_on: !choice.is_on, ..choice });
+            self.instance.page.choose(PageChoice { is_on: !choice.is_on, ..choice });
         }
         if let Some(typed) = typed_row(ui, "Port", &choice.port.to_string()) {
             match typed.trim().parse() {
-                Ok(port @ 1024..) => self.instance.choose_page(PageChoice { port, ..choice }),
+                Ok(port @ 1024..) => self.instance.page.choose(PageChoice { port, ..choice }),
                 _ => self.say(format!("`{typed}` is no port: use 1024 to 65535")),
             }
         }
-        match self.instance.page_address() {
+        match self.instance.page.address() {
             Some(Ok(address)) => {
                 ui.horizontal(|ui| {
                     ui.colored_label(theme::VOICE, &address);

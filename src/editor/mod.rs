@@ -104,7 +104,7 @@ impl Editor {
         let now = ui.input(|input| input.time);
         drop(self.viewer.advance());
         self.message.take_if(|(_, since)| now - *since.get_or_insert(now) > MESSAGE_SECONDS);
-        self.edits.begin_frame(ui, self.instance.hub.values.settings());
+        self.edits.begin_frame(ui);
 
         self.collect_export();
         let recording = crate::lock(&self.instance.recorder).status();

@@ -11,6 +11,10 @@ use std::sync::Mutex;
 struct StrictHost(Arc<Hub>, Arc<Mutex<Vec<Param>>>);
 
 impl Host for StrictHost {
+    fn settings(&self) -> Settings {
+        self.0.values.settings()
+    }
+
     fn begin_gesture(&self, param: Param) {
         assert!(!lock(&self.1).contains(&param));
         lock(&self.1).push(param);

@@ -1,8 +1,8 @@
 //! Feeds frames and sound to the ffmpeg that writes a video file.
 
-use super::ffmpeg::{Ffmpeg, file_argument};
 use super::output::{Pending, Sink};
 use super::{Format, Plan, Progress};
+use crate::media::{Cancel, Ffmpeg, file_argument};
 use crate::render::Picture;
 use anyhow::{Context, Result, bail, ensure};
 use std::io::Write;
@@ -22,7 +22,13 @@ pub struct Encoder {
 }
 
 impl Encoder {
-    pub fn start(format: Format, plan: &Plan, audio: &Path, alpha: bool) -> Result<Self> {
+    pub fn start(
+        format: Format,
+        plan: &Plan,
+        audio: &Path,
+        alpha: bool,
+        cancel: &Cancel,
+    ) -> Result<Self> {
         let output = Pending::new(&plan.output, plan.force)?;
         let (size, rate) = (format!("{}x{}", plan.size.x, plan.size.y), plan.rate.to_string());
         let mut command = Ffmpeg::command()?;
@@ -39,7 +45,7 @@ impl Encoder {
             .args(format.encoder_options(alpha).split(' '))
             .arg("-y")
             .arg(file_argument(&output.partial));
-        let (ffmpeg, frames) = Ffmpeg::start_with_input(command)?;
+        let (ffmpeg, frames) = Ffmpeg::start_with_input(command, cancel)?;
         Ok(Self { ffmpeg, frames, output })
     }
 }
@@ -65,12 +71,8 @@ impl Sink for Encoder {
         Ok(())
     }
 
-    fn finish(mut self: Box<Self>, progress: &Progress) -> Result<()> {
+    fn finish(mut self: Box<Self>, _: &Progress) -> Result<()> {
         self.frames = Box::new(std::io::sink());
-        while self.ffmpeg.child.try_wait()?.is_none() {
-            progress.check_is_wanted()?;
-            std::thread::sleep(std::time::Duration::from_millis(10));
-        }
         self.ffmpeg.finish().context("the encoder failed")?;
         ensure!(self.output.partial.metadata()?.len() > 0, "the encoder wrote nothing");
         self.output.commit()

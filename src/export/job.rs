@@ -1,10 +1,14 @@
 //! A render in the background. Dropping it cancels it.
 
 use super::{Performance, Plan, Progress, Report, video};
+use crate::threads::finish_within;
 use anyhow::{Result, anyhow};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+const STOPS_WITHIN: Duration = Duration::from_millis(1500);
 
 pub struct Job {
     pub output: PathBuf,
@@ -31,6 +35,6 @@ impl Job {
 impl Drop for Job {
     fn drop(&mut self) {
         self.progress.cancel();
-        _ = self.thread.take().map(JoinHandle::join);
+        _ = self.thread.take().map(|thread| finish_within(thread, STOPS_WITHIN));
     }
 }

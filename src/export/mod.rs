@@ -1,12 +1,9 @@
 //! From audio files and takes to numbers, pictures and video, with no display.
 
-mod decode;
 mod encode;
-mod ffmpeg;
 mod format;
 mod frame_rate;
 mod job;
-pub mod locate;
 mod output;
 mod performance;
 mod plan;
@@ -16,7 +13,6 @@ mod sequence;
 mod source;
 mod video;
 
-pub use decode::Decoder;
 pub use format::Format;
 pub use frame_rate::FrameRate;
 pub use job::Job;

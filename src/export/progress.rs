@@ -1,15 +1,16 @@
 //! How far a render has come, and whether it is still wanted.
 
+use crate::media::Cancel;
 use crate::settings::timeline::format_time;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Instant;
 
 /// Shared between a render and whoever watches it.
 #[derive(Default)]
 pub struct Progress {
-    cancelled: AtomicBool,
+    pub cancel: Cancel,
     frames_done: AtomicU64,
     /// Zero when unknown.
     frames_expected: AtomicU64,
@@ -18,12 +19,11 @@ pub struct Progress {
 
 impl Progress {
     pub fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
+        self.cancel.cancel();
     }
 
     pub(super) fn check_is_wanted(&self) -> Result<()> {
-        ensure!(!self.cancelled.load(Relaxed), "cancelled; nothing was written");
-        Ok(())
+        self.cancel.check()
     }
 
     pub(super) fn expect(&self, frames: u64) {

@@ -1,9 +1,9 @@
 //! Plays a performance from its start, tick by tick.
 
-use super::decode::Decoder;
 use super::performance::Cues;
 use super::{Performance, Source};
 use crate::analysis::{Hop, Reading, SAMPLE_RATE, TICK_SAMPLES, TICK_SECONDS, demo_voice};
+use crate::media::{Cancel, Decoder};
 use crate::scene::{Frame, Scene};
 use crate::settings::Settings;
 use anyhow::Result;
@@ -18,9 +18,9 @@ enum Sound {
 }
 
 impl Sound {
-    fn open(file: Option<PathBuf>) -> Result<Self> {
+    fn open(file: Option<PathBuf>, cancel: &Cancel) -> Result<Self> {
         Ok(match file {
-            Some(file) => Self::Decoded(Decoder::open(&file, SAMPLE_RATE as u32, 1)?),
+            Some(file) => Self::Decoded(Decoder::open(&file, SAMPLE_RATE as u32, 1, cancel)?),
             None => Self::Memory(demo_voice().into_iter()),
         })
     }
@@ -47,7 +47,7 @@ pub struct Replay {
 }
 
 impl Replay {
-    pub fn new(performance: &Performance) -> Result<Self> {
+    pub fn new(performance: &Performance, cancel: &Cancel) -> Result<Self> {
         let other = match (&performance.other, &performance.source) {
             (Some(other), _) => other.audio_file(),
             (None, Source::Take(take)) => take.other(),
@@ -55,8 +55,8 @@ impl Replay {
         };
         Ok(Self {
             scene: Scene::new(Settings::default().with(performance.values.iter().copied())),
-            sound: Sound::open(performance.source.audio_file())?,
-            other: other.map(|file| Sound::open(Some(file))).transpose()?,
+            sound: Sound::open(performance.source.audio_file(), cancel)?,
+            other: other.map(|file| Sound::open(Some(file), cancel)).transpose()?,
             cues: performance.cues()?,
             samples_read: 0,
         })

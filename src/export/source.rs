@@ -1,7 +1,7 @@
 //! Where the sound of a render comes from.
 
-use super::decode::claimed_seconds;
 use crate::analysis::{SAMPLE_RATE, demo_voice};
+use crate::media::claimed_seconds;
 use crate::takes::{Take, au_header};
 use anyhow::{Context, Result};
 use std::io::Read;

@@ -30,7 +30,7 @@ pub fn still(performance: &Performance, plan: &Plan, progress: &Progress) -> Res
     let is_png = Format::of(&plan.output).is_ok_and(|format| format == Format::Png);
     ensure!(is_png, "a still is a PNG file: end the name {} with .png", plan.output.display());
     let output = Pending::new(&plan.output, plan.force)?;
-    let mut replay = Replay::new(performance)?;
+    let mut replay = Replay::new(performance, &progress.cancel)?;
     skip_to(&mut replay, plan.from, progress)?;
     let frame = replay.frame_at(plan.from)?.context("no frame")?;
     let png = Offscreen::new(plan.size, Alpha::Straight)?.draw(&frame)?.to_png()?;
@@ -55,9 +55,9 @@ pub fn video(mut performance: Performance, plan: &Plan, progress: &Progress) -> 
     let alpha = survey.is_ever_transparent && format.holds_alpha();
     let sink: Box<dyn Sink> = match format {
         Format::Png => Box::new(Sequence::start(&plan.output, frames.clone(), plan.force)?),
-        _ => Box::new(Encoder::start(format, plan, &audio, alpha)?),
+        _ => Box::new(Encoder::start(format, plan, &audio, alpha, &progress.cancel)?),
     };
-    let mut replay = Replay::new(&performance)?;
+    let mut replay = Replay::new(&performance, &progress.cancel)?;
     skip_to(&mut replay, plan.rate.seconds_at(frames.start), progress)?;
     let end = performance
         .source

@@ -1,6 +1,7 @@
 //! The CLAP and VST3 plugin. The audio passes through untouched.
 
 mod adapter;
+mod host_number;
 mod params;
 mod remote_pages;
 mod state;

@@ -1,32 +1,15 @@
 //! The parameter table as the framework sees it. Every change lands in the instance's hub.
 
-use super::state::Extras;
+use super::host_number::{from_host, host_range, to_host};
+use super::state;
 use crate::instance::Instance;
 use crate::lock;
-use crate::settings::{Kind, Lane, Param, Spec};
+use crate::settings::{Kind, Param};
 use crate::tap::Hub;
 use nice_plug::params::Param as _;
-use nice_plug::prelude::{FloatParam, FloatRange, IntParam, IntRange, ParamPtr, Params};
+use nice_plug::prelude::{FloatParam, IntParam, IntRange, ParamPtr, Params};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
-
-/// The range of the number that the host holds. Ardour cannot move a lane whose range falls, so for
-/// a reversed parameter that number is the lane's fraction, and only its text shows the value.
-fn host_range(spec: &Spec) -> FloatRange {
-    match spec.lane {
-        Lane { reversed: true, .. } => FloatRange::Linear { min: 0.0, max: 1.0 },
-        Lane { min, max, skew: 1.0, .. } => FloatRange::Linear { min, max },
-        Lane { min, max, skew, .. } => FloatRange::Skewed { min, max, factor: skew },
-    }
-}
-
-pub fn to_host(spec: &Spec, value: f32) -> f32 {
-    if spec.lane.reversed { spec.fraction_of(value) } else { spec.sanitise(value) }
-}
-
-fn from_host(spec: &Spec, number: f32) -> f32 {
-    if spec.lane.reversed { spec.value_at(number) } else { number }
-}
 
 pub enum HostParam {
     Number(FloatParam),
@@ -35,7 +18,7 @@ pub enum HostParam {
 
 pub struct HostParams {
     params: Box<[HostParam]>,
-    instance: Arc<Instance>,
+    pub instance: Arc<Instance>,
     /// In logical points.
     pub window_size: Mutex<egui::Vec2>,
 }
@@ -98,14 +81,11 @@ unsafe impl Params for HostParams {
     }
 
     fn serialize_fields(&self) -> BTreeMap<String, String> {
-        Extras { window_size: *lock(&self.window_size), page: self.instance.page_choice() }
-            .to_fields()
+        state::save_fields(&self.instance, *lock(&self.window_size))
     }
 
     fn deserialize_fields(&self, fields: &BTreeMap<String, String>) {
-        let Extras { window_size, page } = Extras::from_fields(fields);
-        *lock(&self.window_size) = window_size;
-        self.instance.choose_page(page);
+        *lock(&self.window_size) = state::load_fields(&self.instance, fields);
     }
 }
 

@@ -1,8 +1,9 @@
-//! What a DAW project stores: the host's number for each parameter, and the fields of `Extras`.
+//! What a DAW project stores: the host's number for each parameter, and a few fields of text.
 
-use super::params::to_host;
+use super::host_number::to_host;
 use crate::editor::{DEFAULT_SIZE, MAX_SIZE, MIN_SIZE};
-use crate::instance::PageChoice;
+use crate::instance::Instance;
+use crate::remote::PageChoice;
 use crate::settings::{Kind, Param};
 use egui::Vec2;
 use nice_plug::plugin::{ParamValue, PluginState};
@@ -10,33 +11,26 @@ use std::collections::BTreeMap;
 
 const FORMAT_VERSION: u32 = 1;
 
-pub struct Extras {
-    /// In logical points.
-    pub window_size: Vec2,
-    pub page: PageChoice,
+/// `window_size` is in logical points.
+pub fn save_fields(instance: &Instance, window_size: Vec2) -> BTreeMap<String, String> {
+    let (Vec2 { x, y }, page) = (window_size.round(), instance.page.choice());
+    let fields = [
+        ("format", FORMAT_VERSION as f32),
+        ("width", x),
+        ("height", y),
+        ("serve", page.is_on.into()),
+        ("port", page.port.into()),
+    ];
+    fields.into_iter().map(|(key, value)| (key.to_owned(), value.to_string())).collect()
 }
 
-impl Extras {
-    pub fn to_fields(&self) -> BTreeMap<String, String> {
-        let Vec2 { x, y } = self.window_size.round();
-        let fields = [
-            ("format", FORMAT_VERSION as f32),
-            ("width", x),
-            ("height", y),
-            ("serve", self.page.is_on.into()),
-            ("port", self.page.port.into()),
-        ];
-        fields.into_iter().map(|(key, value)| (key.to_owned(), value.to_string())).collect()
-    }
-
-    pub fn from_fields(fields: &BTreeMap<String, String>) -> Self {
-        let number = |key| fields.get(key)?.parse().ok().filter(|value: &f32| value.is_finite());
-        let size = number("width").zip(number("height")).map_or(DEFAULT_SIZE, Vec2::from);
-        let port =
-            fields.get("port").and_then(|port| port.parse().ok()).filter(|&port| port >= 1024);
-        let page = port.map(|port| PageChoice { is_on: number("serve") == Some(1.0), port });
-        Self { window_size: size.clamp(MIN_SIZE, MAX_SIZE), page: page.unwrap_or_default() }
-    }
+/// Returns the window's size.
+pub fn load_fields(instance: &Instance, fields: &BTreeMap<String, String>) -> Vec2 {
+    let number = |key| fields.get(key)?.parse().ok().filter(|value: &f32| value.is_finite());
+    let port = fields.get("port").and_then(|port| port.parse().ok()).filter(|&port| port >= 1024);
+    let page = port.map(|port| PageChoice { is_on: number("serve") == Some(1.0), port });
+    instance.page.restore(page.unwrap_or_default());
+    number("width").zip(number("height")).map_or(DEFAULT_SIZE, Vec2::from).clamp(MIN_SIZE, MAX_SIZE)
 }
 
 /// Leaves exactly our parameters, each of the right type and within its range. The framework checks

@@ -4,7 +4,7 @@ use super::params::HostParams;
 use crate::editor::{DEVICE_RESET, Editor, Extras, Folders, Graphics, Host};
 use crate::instance::Instance;
 use crate::lock;
-use crate::settings::Param;
+use crate::settings::{Param, Settings};
 use egui::{CentralPanel, Ui, vec2};
 use nice_plug::context::gui::GuiContext;
 use nice_plug_egui::baseview::{HandlerError, WindowSize};
@@ -85,6 +85,10 @@ struct Automation {
 
 // SAFETY, for each call: the pointer is to one of this plugin's parameters, which `params` keeps alive.
 impl Host for Automation {
+    fn settings(&self) -> Settings {
+        self.params.instance.hub.values.settings()
+    }
+
     fn begin_gesture(&self, param: Param) {
         unsafe { self.gui.raw_begin_set_parameter(self.params.get(param).pointer()) }
     }

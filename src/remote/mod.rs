@@ -4,7 +4,7 @@ pub mod midi;
 pub mod osc;
 mod page;
 
-pub use page::{DEFAULT_PORT, PageServer};
+pub use page::{BrowserSource, PageChoice};
 
 use anyhow::anyhow;
 use std::io::ErrorKind;

@@ -3,7 +3,7 @@
 use super::inlet::{Inlet, StereoFrame};
 use super::{Substitute, speakers};
 use crate::analysis::{SAMPLE_RATE, demo_voice};
-use crate::export::Decoder;
+use crate::media::Decoder;
 use anyhow::{Context, Result};
 use std::io::Read;
 use std::path::Path;
@@ -93,7 +93,7 @@ fn piped_frames(rate: u32) -> impl Iterator<Item = Result<StereoFrame>> {
 }
 
 fn decoded_frames(path: &Path, rate: u32) -> Result<impl Iterator<Item = Result<StereoFrame>>> {
-    let mut decoder = Decoder::open(path, rate, 2)?;
+    let mut decoder = Decoder::open(path, rate, 2, &Default::default())?;
     Ok(std::iter::from_fn(move || {
         let mut frame = [0.0; 2];
         decoder.read(&mut frame).map(|count| (count == 2).then_some(frame)).transpose()

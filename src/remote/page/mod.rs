@@ -4,6 +4,9 @@
 
 mod camera;
 mod route;
+mod source;
+
+pub use source::{BrowserSource, PageChoice};
 
 use super::bind_error;
 use crate::scene::SharedScene;
@@ -17,7 +20,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-pub const DEFAULT_PORT: u16 = 7878;
+const DEFAULT_PORT: u16 = 7878;
 const MAX_CONNECTIONS: usize = 16;
 const MAX_REQUEST_BYTES: u64 = 16 * 1024;
 const IDLE_TIMEOUT: Duration = Duration::from_secs(3);
@@ -28,7 +31,7 @@ const ISOLATION: &str = "Cache-Control: no-store\r\nX-Content-Type-Options: nosn
     Content-Security-Policy: default-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
 /// Dropping it ends every connection and waits for their threads.
-pub struct PageServer {
+struct PageServer {
     address: SocketAddr,
     stop: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,

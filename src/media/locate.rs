@@ -42,15 +42,22 @@ pub fn program(name: &str) -> Result<Command> {
         format!("{name} is needed and was not found{place}. Install it with `{HOW_TO_INSTALL}`")
     })?;
     let mut command = Command::new(file);
-    command.stdin(Stdio::null());
-    // Ctrl-C is for us alone, since we decide what is kept.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    // No console window flashes over the DAW, and with no console there is no Ctrl-C either.
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(
-        &mut command,
-        windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
-    );
+    with_system_libraries(&mut command).stdin(Stdio::null());
     Ok(command)
+}
+
+/// Hosts such as Ardour point these at their own copies of libraries, which break other programs.
+pub fn with_system_libraries(command: &mut Command) -> &mut Command {
+    const HOST_VARIABLES: [&str; 9] = [
+        "LD_LIBRARY_PATH",
+        "LD_PRELOAD",
+        "DYLD_LIBRARY_PATH",
+        "DYLD_FALLBACK_LIBRARY_PATH",
+        "GIO_MODULE_DIR",
+        "GTK_PATH",
+        "GTK_MODULES",
+        "FONTCONFIG_FILE",
+        "FONTCONFIG_PATH",
+    ];
+    HOST_VARIABLES.into_iter().fold(command, Command::env_remove)
 }

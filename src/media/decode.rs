@@ -1,6 +1,6 @@
 //! Any file that ffmpeg reads, as a stream of floats. Memory does not grow with its length.
 
-use super::ffmpeg::{Ffmpeg, file_argument};
+use super::{Cancel, Ffmpeg, file_argument};
 use anyhow::{Context, Result};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -13,14 +13,14 @@ pub struct Decoder {
 }
 
 impl Decoder {
-    pub fn open(path: &Path, sample_rate: u32, channels: u16) -> Result<Self> {
+    pub fn open(path: &Path, sample_rate: u32, channels: u16, cancel: &Cancel) -> Result<Self> {
         let mut command = Ffmpeg::command()?;
         command.arg("-i").arg(file_argument(path));
         // This limit makes a mono mix (L + R) / 2, where ffmpeg would keep the power.
         command.args(["-map", "0:a:0", "-ac", &channels.to_string(), "-rematrix_maxval", "1"]);
         command.args(["-ar", &sample_rate.to_string(), "-f", "f32le", "-flush_packets", "0", "-"]);
-        let mut ffmpeg = Ffmpeg::start(command.stdout(Stdio::piped()))?;
-        let output = ffmpeg.child.stdout.take().context("ffmpeg has no output")?;
+        let mut ffmpeg = Ffmpeg::start(command.stdout(Stdio::piped()), cancel)?;
+        let output = ffmpeg.take_stdout()?;
         Ok(Self {
             samples: BufReader::with_capacity(1 << 16, output),
             ffmpeg,

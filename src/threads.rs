@@ -1,0 +1,43 @@
+//! Waiting for our threads without ever holding a host's thread for long.
+
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+/// Waits for a thread that has been told to stop. `None` means that it panicked or is stuck, as on
+/// a dead disk or GPU. A stuck thread is left behind, and its code stays loaded for it.
+pub fn finish_within<T>(thread: JoinHandle<T>, limit: Duration) -> Option<T> {
+    let start = Instant::now();
+    while !thread.is_finished() {
+        if start.elapsed() > limit {
+            tracing::error!("Orbvox left a stuck thread behind: {:?}", thread.thread().name());
+            keep_library_loaded();
+            return None;
+        }
+        thread::sleep(Duration::from_millis(1));
+    }
+    thread.join().ok()
+}
+
+#[cfg(unix)]
+fn keep_library_loaded() {
+    // SAFETY: `dladdr` fills the struct, and the name in it is that of a library already loaded.
+    unsafe {
+        let mut library: libc::Dl_info = std::mem::zeroed();
+        if libc::dladdr(keep_library_loaded as *const _, &mut library) != 0 {
+            let flags = libc::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
+            libc::dlopen(library.dli_fname, flags);
+        }
+    }
+}
+
+#[cfg(windows)]
+fn keep_library_loaded() {
+    use windows_sys::Win32::System::LibraryLoader::{
+        GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS, GET_MODULE_HANDLE_EX_FLAG_PIN, GetModuleHandleExW,
+    };
+    let flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN;
+    // SAFETY: with these flags the name is any address inside the library.
+    unsafe {
+        GetModuleHandleExW(flags, keep_library_loaded as *const _, &mut std::ptr::null_mut())
+    };
+}

@@ -1,0 +1,1 @@
+//! What real hosts do that the standards leave open.

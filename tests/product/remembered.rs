@@ -1,0 +1,1 @@
+//! What the standalone remembers, and what holds for one run.

@@ -1,0 +1,1 @@
+//! The browser source with many viewers, many instances and a stalled GPU.
