@@ -29,6 +29,6 @@ pub mod instance;
 
 pub mod editor;
 
-mod plugin;
+pub mod plugin;
 
 pub mod app;

@@ -5,7 +5,7 @@ use nice_plug::prelude::*;
 use std::sync::Arc;
 
 #[derive(Default)]
-struct Bare;
+pub struct Bare;
 
 #[derive(Params)]
 struct NoParams {}
@@ -53,5 +53,7 @@ impl Vst3Plugin for Bare {
     const VST3_SUBCATEGORIES: &'static [Vst3SubCategory] = &[Vst3SubCategory::Fx];
 }
 
+#[cfg(patched)]
 nice_export_clap!(Bare);
+#[cfg(patched)]
 nice_export_vst3!(Bare);

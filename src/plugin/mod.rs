@@ -178,8 +178,22 @@ impl Vst3Plugin for Orbvox {
         &[Vst3SubCategory::Fx, Vst3SubCategory::Analyzer];
 }
 
-nice_export_clap!(Orbvox);
-nice_export_vst3!(Orbvox);
+/// Only a patched build can be loaded by a host: see build.rs.
+#[cfg(patched)]
+mod entry_points {
+    use super::*;
+
+    // `cargo xtask` marks each crate that it patches, so this fails if cargo took another copy.
+    const _: [(); 4] = [
+        nice_plug::NICE_PLUG_IS_PATCHED,
+        nice_plug::NICE_PLUG_CORE_IS_PATCHED,
+        nice_plug_egui::EGUI_BASEVIEW_IS_PATCHED,
+        nice_plug_egui::baseview::BASEVIEW_IS_PATCHED,
+    ];
+
+    nice_export_clap!(Orbvox);
+    nice_export_vst3!(Orbvox);
+}
 
 #[cfg(test)]
 mod tests {

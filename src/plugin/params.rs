@@ -4,7 +4,7 @@ use super::host_number::{from_host, host_range, to_host};
 use super::state;
 use crate::instance::Instance;
 use crate::lock;
-use crate::settings::{Kind, Param};
+use crate::settings::{Kind, Param, Settings};
 use crate::tap::Hub;
 use nice_plug::params::Param as _;
 use nice_plug::prelude::{FloatParam, IntParam, IntRange, ParamPtr, Params};
@@ -36,6 +36,15 @@ impl HostParams {
 
     pub fn get(&self, param: Param) -> &HostParam {
         &self.params[param as usize]
+    }
+
+    /// What the user set. The hub's values also include a CLAP host's modulation.
+    pub fn base_settings(&self) -> Settings {
+        let base = |param: Param| match self.get(param) {
+            HostParam::Number(number) => from_host(param.spec(), number.unmodulated_plain_value()),
+            HostParam::Choice(choice) => choice.unmodulated_plain_value() as f32,
+        };
+        Settings::default().with(Param::ALL.map(|param| (param, base(param))))
     }
 }
 

@@ -86,7 +86,7 @@ struct Automation {
 // SAFETY, for each call: the pointer is to one of this plugin's parameters, which `params` keeps alive.
 impl Host for Automation {
     fn settings(&self) -> Settings {
-        self.params.instance.hub.values.settings()
+        self.params.base_settings()
     }
 
     fn begin_gesture(&self, param: Param) {

@@ -6,6 +6,7 @@ use crate::rig::screen::{
     Area, PICTURE, SENSITIVITY, Screen, Shot, settled_shot, wait_for_a_moving_body,
 };
 use crate::rig::speech::speech;
+use crate::rig::vst3::Vst3Host;
 use crate::rig::{ONE_ARENA, Usage, as_own_host, wait_until, wake_ups_elsewhere};
 use orbvox::settings::Param;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -86,6 +87,19 @@ fn speech_and_automation_change_the_picture() {
 }
 
 #[test]
+fn modulation_moves_the_picture_and_not_the_controls() {
+    as_own_host(&[], || {
+        let mut track = Track::open(Format::Clap);
+        let (rest, control) = (track.settled(PICTURE), track.screen.shot(SENSITIVITY));
+        track.player.modulate(Param::Sensitivity, -0.5);
+        track.player.modulate(Param::Scale, -0.2);
+        track.wait_for_change("the body shrinks", PICTURE, &rest);
+        track.settled(PICTURE);
+        assert_eq!(track.screen.shot(SENSITIVITY).difference(&control), 0.0);
+    });
+}
+
+#[test]
 fn a_drag_writes_one_gesture_at_every_scale() {
     as_own_host(&[], || {
         for (format, scale) in [(Format::Clap, 1.0), (Format::Vst3, 1.5), (Format::Clap, 2.0)] {
@@ -135,6 +149,28 @@ fn any_size_is_survived_and_the_last_is_restored() {
             assert_eq!(track.host.editor_size(), [800, 500]);
             assert_eq!(track.screen.size_of(track.screen.child_of(track.window)), [800, 500]);
         }
+    });
+}
+
+/// Ardour never lets a window be smaller than the first size that it reads after attaching it.
+#[test]
+fn ardour_learns_the_smallest_size_and_then_the_saved_one() {
+    as_own_host(&[], || {
+        let mut track = Track::open(Format::Vst3);
+        track.host.resize_editor([1400, 900]);
+        wait_until("it has grown", || track.host.editor_size() == [1400, 900]);
+        let mut ardour = Vst3Host::load_as("Ardour", Build::Bundle);
+        assert!(ardour.restore(&track.host.save()));
+        drop(track);
+
+        let screen = Screen::from_environment();
+        assert!(ardour.open_editor(screen.window(WHOLE), 1.0));
+        assert_eq!(ardour.editor_size(), SMALLEST);
+        assert_eq!(ardour.editor_size(), [1400, 900]);
+        ardour.idle();
+        assert_eq!(ardour.requested_size(), Some([1400, 900]));
+        ardour.resize_editor(SMALLEST);
+        wait_until("it has shrunk", || ardour.editor_size() == SMALLEST);
     });
 }
 

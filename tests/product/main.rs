@@ -6,6 +6,7 @@ mod rig;
 mod analysis;
 mod ardour;
 mod bodies;
+mod building;
 mod callback;
 mod command_line;
 mod conversation;

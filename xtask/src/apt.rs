@@ -2,6 +2,7 @@
 
 use crate::cargo::run;
 use anyhow::{Context, Result};
+use std::io::{IsTerminal, stdin};
 use std::process::Command;
 
 pub const BUILD: &[&str] = &["pkg-config", "libasound2-dev", "libx11-dev", "libx11-xcb-dev"];
@@ -55,20 +56,31 @@ pub fn install_missing(needed: &[&str]) -> Result<()> {
         return Ok(());
     }
     let names = missing.join(" ");
+    let is_root = Command::new("id").arg("-u").output()?.stdout.trim_ascii() == b"0";
+    if !is_root && stdin().is_terminal() && !user_allows_sudo(&names)? {
+        eprintln!("Going on without them.");
+        return Ok(());
+    }
     eprintln!("Installing missing system packages with apt-get: {names}");
     // One stale package source fails the update, and the install may still work.
-    if let Err(error) = run(apt_get()?.arg("update")) {
+    if let Err(error) = run(apt_get(is_root).arg("update")) {
         eprintln!("warning: {error:#}");
     }
-    run(apt_get()?.args(["install", "--yes", "--no-install-recommends"]).args(missing))
+    run(apt_get(is_root).args(["install", "--yes", "--no-install-recommends"]).args(missing))
         .with_context(|| format!("install these packages and try again: {names}"))
 }
 
-fn apt_get() -> Result<Command> {
-    let is_root = Command::new("id").arg("-u").output()?.stdout.trim_ascii() == b"0";
+fn user_allows_sudo(names: &str) -> Result<bool> {
+    eprint!("These system packages are missing: {names}\nInstall them with sudo apt-get? [y/N] ");
+    let mut answer = String::new();
+    stdin().read_line(&mut answer)?;
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
+fn apt_get(is_root: bool) -> Command {
     let mut command = Command::new(if is_root { "env" } else { "sudo" });
     command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet"]);
     // Our own output may be data for a pipe.
     command.stdout(std::io::stderr());
-    Ok(command)
+    command
 }

@@ -42,7 +42,8 @@ impl Workspace {
     pub fn cargo(&self, subcommand: &str) -> Command {
         let mut command = Command::new("cargo");
         command.args([subcommand, "--locked", "--config", &self.path_overrides]);
-        command.current_dir(&self.root);
+        // build.rs gives the plugin its entry points only when this is set.
+        command.env("ORBVOX_PATCHED", "1").current_dir(&self.root);
         // `cargo run` set these for us. Build scripts that watch them would rebuild.
         for (name, _) in std::env::vars_os() {
             let text = name.to_string_lossy();

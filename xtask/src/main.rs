@@ -31,6 +31,9 @@ Usage: cargo xtask COMMAND
   gallery [VOICE]   render the docs' pictures and tables, from VOICE or the demo voice
   cargo ARGS        run cargo with the framework patches applied";
 
+/// Names the bundles' folder. Tests find it in no other way, so they never load an old bundle.
+const FRESH_BUNDLES: &str = "ORBVOX_FRESH_BUNDLES";
+
 fn main() -> ExitCode {
     let args: Vec<String> = std::env::args().skip(1).collect();
     match dispatch(&args) {
@@ -55,11 +58,16 @@ fn dispatch(args: &[String]) -> Result<ExitCode> {
         "test" => test(&prepare(&rigs())?, rest),
         "bundle" => bundle::write(&prepare(&[])?).map(drop),
         "install" => install::plugins(&bundle::write(&prepare(apt::RUN)?)?),
-        "package" => package::write(&prepare(&[])?),
+        "package" => {
+            let workspace = prepare(&[])?;
+            package::write(&workspace, &bundle::write(&workspace)?)
+        }
         "ports" => ports::check(&prepare(&[])?),
         "soak" => soak(&prepare(&rigs())?, rest.first()),
-        "bench" if rest.first().is_some_and(|name| name == "frame") => bench(&prepare(&[])?, rest),
-        "bench" => bench(&with_bench_rigs(prepare(&rigs())?)?, rest),
+        "bench" if rest.first().is_some_and(|name| name == "frame") => {
+            run(&mut bench(&prepare(&[])?, rest))
+        }
+        "bench" => bench_with_rigs(&prepare(&rigs())?, rest),
         "gallery" => gallery::write(
             &build(prepare(&[apt::RUN, &["xvfb", "xdotool"]].concat())?)?,
             rest.first(),
@@ -86,29 +94,33 @@ fn build(workspace: Workspace) -> Result<Workspace> {
     Ok(workspace)
 }
 
-fn with_bench_rigs(workspace: Workspace) -> Result<Workspace> {
-    lint::install_node_modules(&workspace)?;
-    bundle::write(&workspace)?;
+fn bench_with_rigs(workspace: &Workspace, args: &[String]) -> Result<()> {
+    lint::install_node_modules(workspace)?;
+    let bundled = bundle::write(workspace)?;
     run(workspace.cargo("build").args(["--release", "--example", "bare"]))?;
-    Ok(workspace)
+    run(bench(workspace, args).env(FRESH_BUNDLES, bundled))
 }
 
-fn bench(workspace: &Workspace, args: &[String]) -> Result<()> {
-    run(workspace.cargo("bench").args(["--bench", "orbvox", "--"]).args(args))
+fn bench(workspace: &Workspace, args: &[String]) -> Command {
+    let mut command = workspace.cargo("bench");
+    command.args(["--bench", "orbvox", "--"]).args(args);
+    command
 }
 
 fn test(workspace: &Workspace, filter: &[String]) -> Result<()> {
     if filter.is_empty() {
         lint::check(workspace)?;
     }
-    package::write(workspace)?;
-    run(workspace.cargo("test").args(["--release", "--no-fail-fast", "--"]).args(filter))
+    let bundled = bundle::write(workspace)?;
+    package::write(workspace, &bundled)?;
+    let mut test = workspace.cargo("test");
+    run(test.env(FRESH_BUNDLES, bundled).args(["--release", "--no-fail-fast", "--"]).args(filter))
 }
 
 fn soak(workspace: &Workspace, minutes: Option<&String>) -> Result<()> {
     let minutes: u32 = minutes.map_or(Ok(30), |text| text.parse()).context("give whole minutes")?;
-    bundle::write(workspace)?;
     let mut test = workspace.cargo("test");
+    test.env(FRESH_BUNDLES, bundle::write(workspace)?);
     test.args(["--release", "--test", "product", "--", "--nocapture", "soak::"]);
     run(test.env("ORBVOX_SOAK_SECONDS", (60 * u64::from(minutes)).to_string()))
 }

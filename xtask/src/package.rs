@@ -2,21 +2,21 @@
 
 use crate::cargo::{Workspace, run};
 use crate::install::copy_tree;
-use crate::{bundle, licences};
+use crate::licences;
 use anyhow::Result;
 use std::env::consts::{ARCH, OS};
 use std::fs;
+use std::path::Path;
 use std::process::Command;
 
-pub fn write(workspace: &Workspace) -> Result<()> {
-    let bundled = bundle::write(workspace)?;
+pub fn write(workspace: &Workspace, bundled: &Path) -> Result<()> {
     let name = format!("orbvox-{}-{OS}-{ARCH}", workspace.version());
     let dist = workspace.target.join("dist");
     let folder = dist.join(&name);
     if dist.exists() {
         fs::remove_dir_all(&dist)?;
     }
-    copy_tree(&bundled, &folder)?;
+    copy_tree(bundled, &folder)?;
     let mut files = vec![("LICENSE", "LICENSE"), ("docs/install.md", "INSTALL.md")];
     if OS == "linux" {
         files.push(("packaging/orbvox.desktop", "orbvox.desktop"));

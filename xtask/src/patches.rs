@@ -2,6 +2,7 @@
 
 use crate::install::copy_tree;
 use anyhow::{Context, Result};
+use diffy::patch_set::{ParseOptions, PatchSet};
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -21,11 +22,9 @@ pub fn apply(patches: &Path, metadata: &Value, destination: &Path) -> Result<Vec
             }
             copy_tree(registry_source(metadata, &name)?, &copy)?;
             for text in &texts {
-                patch_file(&copy, text).with_context(|| format!("cannot patch {name}"))?;
+                patch_files(&copy, text).with_context(|| format!("cannot patch {name}"))?;
             }
-            // Cargo hides a dependency's warnings only while it stays in the registry.
-            let root = copy.join("src/lib.rs");
-            fs::write(&root, format!("#![allow(warnings)]\n{}", fs::read_to_string(&root)?))?;
+            mark_as_patched(&copy, &name)?;
             fs::write(stamp, texts.concat())?;
         }
         copies.push(copy);
@@ -33,11 +32,24 @@ pub fn apply(patches: &Path, metadata: &Value, destination: &Path) -> Result<Vec
     Ok(copies)
 }
 
-fn patch_file(crate_root: &Path, text: &str) -> Result<()> {
-    let patch = diffy::Patch::from_str(text)?;
-    let target = patch.modified().and_then(|path| path.strip_prefix("b/"));
-    let file = crate_root.join(target.context("the patch names no file")?);
-    Ok(fs::write(&file, diffy::apply(&fs::read_to_string(&file)?, &patch)?)?)
+fn patch_files(crate_root: &Path, text: &str) -> Result<()> {
+    for part in PatchSet::parse(text, ParseOptions::unidiff()) {
+        let part = part?;
+        let patch = part.patch().as_text().context("the patch is not text")?;
+        let target = patch.modified().and_then(|path| path.strip_prefix("b/"));
+        let file = crate_root.join(target.context("the patch names no file")?);
+        fs::write(&file, diffy::apply(&fs::read_to_string(&file)?, patch)?)?;
+    }
+    Ok(())
+}
+
+/// Adds the constant that the plugin's entry points ask for, such as `BASEVIEW_IS_PATCHED`.
+fn mark_as_patched(crate_root: &Path, name_and_version: &str) -> Result<()> {
+    let (name, _) = name_and_version.rsplit_once('-').context("no version")?;
+    let mark = format!("pub const {}_IS_PATCHED: () = ();", name.to_uppercase().replace('-', "_"));
+    let root = crate_root.join("src/lib.rs");
+    // Cargo hides a dependency's warnings only while it stays in the registry.
+    Ok(fs::write(&root, format!("#![allow(warnings)]\n{}{mark}\n", fs::read_to_string(&root)?))?)
 }
 
 fn registry_source<'a>(metadata: &'a Value, name_and_version: &str) -> Result<&'a Path> {

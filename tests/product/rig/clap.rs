@@ -1,6 +1,8 @@
 //! A CLAP host, on clack-host.
 
-use super::host::{self, Block, Build, Gesture, Host, Processor, Setup, numeric_id, param_with_id};
+use super::host::{
+    Build, Event, Gesture, Host, Processor, RawBlock, Setup, numeric_id, param_with_id,
+};
 use clack_extensions::audio_ports_config::{AudioPortsConfigBuffer, PluginAudioPortsConfig};
 use clack_extensions::gui::{
     GuiApiType, GuiConfiguration, GuiSize, HostGui, HostGuiImpl, PluginGui, Window,
@@ -9,19 +11,24 @@ use clack_extensions::latency::PluginLatency;
 use clack_extensions::params::PluginParams;
 use clack_extensions::render::{PluginRender, RenderMode};
 use clack_extensions::state::PluginState;
-use clack_host::entry::EntryDescriptor;
-use clack_host::events::event_types::{MidiEvent, ParamValueEvent, TransportEvent, TransportFlags};
+use clack_extensions::tail::PluginTail;
+use clack_host::events::event_types::{
+    MidiEvent, ParamModEvent, ParamValueEvent, TransportEvent, TransportFlags,
+};
 use clack_host::events::spaces::CoreEventSpace;
+use clack_host::events::{EventFlags, EventHeader};
 use clack_host::extensions::{Extension, PluginExtensionSide};
 use clack_host::prelude::*;
 use clack_host::utils::SecondsTime;
+use clap_sys::audio_buffer::clap_audio_buffer;
 use orbvox::lock;
 use orbvox::settings::{Kind, Param};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
+#[cfg(patched)]
 unsafe extern "C" {
-    static clap_entry: EntryDescriptor;
+    static clap_entry: clack_host::entry::EntryDescriptor;
 }
 
 #[derive(Default)]
@@ -83,7 +90,10 @@ impl ClapHost {
         let entry = unsafe {
             match build.library("orbvox.clap") {
                 Some(library) => PluginEntry::load(library),
+                #[cfg(patched)]
                 None => PluginEntry::load_from_raw(&clap_entry, c"linked"),
+                #[cfg(not(patched))]
+                None => unreachable!(),
             }
         };
         let info = HostInfo::new("Tests", "Orbvox", "", "1").unwrap();
@@ -207,47 +217,76 @@ struct ClapProcessor {
     gestures: Arc<Mutex<Vec<Gesture>>>,
 }
 
-impl Processor for ClapProcessor {
-    fn process(&mut self, block: Block, around: &mut dyn FnMut(&mut dyn FnMut())) {
-        assert!(block.input[0].len() <= host::MAX_BLOCK);
-        let (mut inputs, mut outputs) =
-            (AudioPorts::with_capacity(4, 2), AudioPorts::with_capacity(2, 1));
-        let count = 1 + usize::from(!block.sidechain.is_empty());
-        let ports = [block.input, block.sidechain].into_iter().take(count);
-        let inputs = inputs.with_input_buffers(ports.map(|port| {
-            let channels =
-                AudioPortBufferType::f32_input_only(port.iter_mut().map(InputChannel::variable));
-            AudioPortBuffer { latency: 0, channels }
-        }));
-        let channels =
-            AudioPortBufferType::f32_output_only(block.output.iter_mut().map(Vec::as_mut_slice));
-        let mut outputs = outputs.with_output_buffers([AudioPortBuffer { latency: 0, channels }]);
+fn port(channels: &mut [*mut f32]) -> clap_audio_buffer {
+    clap_audio_buffer {
+        data32: channels.as_mut_ptr(),
+        data64: std::ptr::null_mut(),
+        channel_count: channels.len() as u32,
+        latency: 0,
+        constant_mask: 0,
+    }
+}
 
-        let (mut sent, mut received) = (EventBuffer::new(), EventBuffer::with_capacity(4096));
-        for &(offset, param, value) in block.changes {
-            let (id, fraction) = (ClapId::new(numeric_id(param)), param.spec().fraction_of(value));
-            let value = f64::from(fraction) * steps(param);
-            sent.push(&ParamValueEvent::new(offset as u32, id, Pckn::match_all(), value));
-        }
-        for &(offset, key, is_down) in block.notes {
-            sent.push(&MidiEvent::new(
-                offset as u32,
-                0,
-                [if is_down { 0x90 } else { 0x80 }, key, 100],
-            ));
-        }
-        sent.sort();
-        let playing =
-            block.position.map_or(TransportFlags::empty(), |_| TransportFlags::IS_PLAYING);
-        let transport = TransportEvent {
-            header: Default::default(),
+impl ClapProcessor {
+    fn transport(&self, time: u32, position: Option<i64>) -> TransportEvent {
+        let playing = position.map_or(TransportFlags::empty(), |_| TransportFlags::IS_PLAYING);
+        let seconds = position.unwrap_or(0) as f64 / self.sample_rate;
+        TransportEvent {
+            header: EventHeader::new_core(time, EventFlags::empty()),
             flags: playing | TransportFlags::HAS_SECONDS_TIMELINE,
-            song_pos_seconds: SecondsTime::from_float(
-                block.position.unwrap_or(0) as f64 / self.sample_rate,
-            ),
+            song_pos_seconds: SecondsTime::from_float(seconds),
             // SAFETY: the event is plain numbers.
             ..unsafe { std::mem::zeroed() }
+        }
+    }
+
+    fn encode(&self, events: &[(i32, Event)]) -> EventBuffer {
+        let (mut buffer, all) = (EventBuffer::new(), Pckn::match_all());
+        let id = |param| ClapId::new(numeric_id(param));
+        for &(time, event) in events {
+            let time = time as u32;
+            match event {
+                Event::Change(param, value) => {
+                    let value = f64::from(param.spec().fraction_of(value)) * steps(param);
+                    buffer.push(&ParamValueEvent::new(time, id(param), all, value));
+                }
+                Event::Modulation(param, offset) => {
+                    buffer.push(&ParamModEvent::new(time, id(param), all, offset * steps(param)));
+                }
+                Event::Note { key, is_down } => {
+                    let status = if is_down { 0x90 } else { 0x80 };
+                    buffer.push(&MidiEvent::new(time, 0, [status, key, 100]));
+                }
+                Event::Jump(position) => buffer.push(&self.transport(time, Some(position))),
+            }
+        }
+        buffer
+    }
+}
+
+impl Processor for ClapProcessor {
+    fn has_infinite_tail(&mut self) -> bool {
+        let plugin = self.processor.plugin_handle();
+        plugin.get_extension::<PluginTail>().unwrap().get(&plugin).is_infinite()
+    }
+
+    unsafe fn process_raw(&mut self, block: RawBlock, around: &mut dyn FnMut(&mut dyn FnMut())) {
+        let (mut inputs, mut outputs) =
+            ([block.input, block.sidechain].map(port), [port(block.output)]);
+        let count = 1 + usize::from(inputs[1].channel_count > 0);
+        if count == 1 {
+            // What lies past the end of a host's list must not be read.
+            (inputs[1].channel_count, inputs[1].data32) = (2, std::ptr::dangling_mut());
+        }
+        // SAFETY: the caller vouches for the buffers.
+        let (inputs, mut outputs) = unsafe {
+            (
+                InputAudioBuffers::from_raw_buffers(&inputs[..count], block.length as u32),
+                OutputAudioBuffers::from_raw_buffers(&mut outputs, block.length as u32),
+            )
         };
+        let (sent, mut received) = (self.encode(block.events), EventBuffer::with_capacity(4096));
+        let transport = self.transport(0, block.position);
 
         let processor = self.processor.ensure_processing_started().unwrap();
         let (sent, mut replies) = (sent.as_input(), received.as_output());

@@ -41,7 +41,8 @@ impl Build {
                 let folder = if in_bundle.ends_with("clap") { ".clap" } else { ".vst3" };
                 Some(std::env::home_dir()?.join(folder).join(in_bundle))
             }
-            Self::Linked => None,
+            Self::Linked if cfg!(patched) => None,
+            Self::Linked => panic!("this build holds no plugin: run `cargo xtask test`"),
             Self::Bare => Some(super::bundle("../release/examples/libbare.so")),
         }
     }
@@ -120,9 +121,53 @@ pub struct Block<'a> {
     pub position: Option<i64>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub enum Event {
+    Change(Param, f32),
+    /// An offset, as a fraction of the lane. VST3 has no such event.
+    Modulation(Param, f64),
+    Note {
+        key: u8,
+        is_down: bool,
+    },
+    /// The transport moves to this sample of the timeline. VST3 has no such event.
+    Jump(i64),
+}
+
+/// A block as it crosses to the plugin: buffers may be shared, and events come as they are listed.
+pub struct RawBlock<'a> {
+    pub length: usize,
+    pub input: &'a mut [*mut f32],
+    pub output: &'a mut [*mut f32],
+    pub sidechain: &'a mut [*mut f32],
+    /// Each with its sample, which need not be in the block.
+    pub events: &'a [(i32, Event)],
+    pub position: Option<i64>,
+}
+
 pub trait Processor: Send {
     /// Calls `around` with the call into the plugin, and nothing else.
-    fn process(&mut self, block: Block, around: &mut dyn FnMut(&mut dyn FnMut()));
+    fn process(&mut self, block: Block, around: &mut dyn FnMut(&mut dyn FnMut())) {
+        let changes = block.changes.iter();
+        let changes = changes.map(|&(at, param, value)| (at as i32, Event::Change(param, value)));
+        let notes = block.notes.iter();
+        let notes = notes.map(|&(at, key, is_down)| (at as i32, Event::Note { key, is_down }));
+        let mut events: Vec<_> = changes.chain(notes).collect();
+        events.sort_by_key(|&(at, _)| at);
+        let (length, position) = (block.input[0].len(), block.position);
+        assert!(length <= MAX_BLOCK);
+        let [input, output, sidechain] = &mut [block.input, block.output, block.sidechain]
+            .map(|port| port.iter_mut().map(Vec::as_mut_ptr).collect::<Vec<_>>());
+        let block = RawBlock { length, input, output, sidechain, events: &events, position };
+        // SAFETY: the channels are borrowed for the call, and are of one length.
+        unsafe { self.process_raw(block, around) };
+    }
+
+    /// # Safety
+    /// Each pointer must lead to `length` samples.
+    unsafe fn process_raw(&mut self, block: RawBlock, around: &mut dyn FnMut(&mut dyn FnMut()));
+
+    fn has_infinite_tail(&mut self) -> bool;
 }
 
 /// The number under which both formats store a parameter's lane.

@@ -31,8 +31,11 @@ pub fn orbvox() -> Command {
     Command::new(env!("CARGO_BIN_EXE_orbvox"))
 }
 
+/// Only `cargo xtask` says where the bundles are, once it has brought them up to date.
 pub fn bundle(name: &str) -> PathBuf {
-    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("bundled").join(name);
+    let folder = std::env::var_os("ORBVOX_FRESH_BUNDLES");
+    let folder = folder.expect("the bundles may be out of date: run `cargo xtask test`");
+    let path = Path::new(&folder).join(name);
     assert!(path.exists(), "{} is missing: run `cargo xtask test`", path.display());
     path
 }

@@ -1,6 +1,6 @@
 //! A host's audio thread. It plays in real time, and checks every sample that comes back.
 
-use super::host::{Block, Change, Note, Processor};
+use super::host::{Block, Change, Event, Note, Processor, RawBlock};
 use orbvox::lock;
 use orbvox::settings::Param;
 use std::sync::{Arc, Mutex};
@@ -41,10 +41,19 @@ pub fn pass_through_beside(
     allocations
 }
 
+/// Passes these events in a block that holds no sound.
+pub fn send(processor: &mut dyn Processor, events: &[(i32, Event)]) {
+    let [input, output, sidechain] = [&mut [][..], &mut [], &mut []];
+    let block = RawBlock { length: 0, input, output, sidechain, events, position: None };
+    // SAFETY: there are no buffers.
+    unsafe { processor.process_raw(block, &mut |call| call()) };
+}
+
 #[derive(Default)]
 struct Desk {
     audio: Vec<f32>,
     changes: Vec<Change>,
+    modulations: Vec<(i32, Event)>,
     sweeping: Option<Param>,
     stop: bool,
 }
@@ -72,7 +81,11 @@ impl Player {
                 let sweep = (position % 48_000) as f32 / 48_000.0;
                 changes
                     .extend(desk.sweeping.map(|param| (100, param, param.spec().value_at(sweep))));
+                let modulations = std::mem::take(&mut desk.modulations);
                 drop(desk);
+                if !modulations.is_empty() {
+                    send(&mut *processor, &modulations);
+                }
                 pass_through(&mut *processor, &[&block, &block], &changes, Some(position as i64));
                 let due = Duration::from_secs_f64((position + BLOCK) as f64 / 48_000.0);
                 thread::sleep(due.saturating_sub(start.elapsed()));
@@ -88,6 +101,11 @@ impl Player {
 
     pub fn automate(&self, values: &[(Param, f32)]) {
         lock(&self.desk).changes.extend(values.iter().map(|&(param, value)| (0, param, value)));
+    }
+
+    /// `offset` is a fraction of the lane.
+    pub fn modulate(&self, param: Param, offset: f64) {
+        lock(&self.desk).modulations.push((0, Event::Modulation(param, offset)));
     }
 
     /// Moves this lane in every block.

@@ -2,8 +2,8 @@
 
 mod objects;
 
-use super::host::{Block, Build, Gesture, Host, Processor, Setup, numeric_id};
-use objects::{Changes, Frame, Handler, Notes, Stream};
+use super::host::{Build, Event, Gesture, Host, Processor, RawBlock, Setup, numeric_id};
+use objects::{Application, Changes, Frame, Handler, Notes, Stream};
 use orbvox::lock;
 use orbvox::settings::Param;
 use std::ptr::null_mut;
@@ -13,6 +13,7 @@ use vst3::Steinberg::Vst::*;
 use vst3::Steinberg::*;
 use vst3::{Class, ComPtr, ComWrapper, Interface};
 
+#[cfg(patched)]
 unsafe extern "system" {
     fn GetPluginFactory() -> *mut IPluginFactory;
 }
@@ -34,6 +35,11 @@ fn pointer<I: Interface>(object: &ComWrapper<impl Class>) -> *mut I {
 
 impl Vst3Host {
     pub fn load(build: Build) -> Self {
+        Self::load_as("Tests", build)
+    }
+
+    /// The plugin hears that its host has this name.
+    pub fn load_as(name: &'static str, build: Build) -> Self {
         let inside = format!("orbvox.vst3/Contents/{}-linux/orbvox.so", std::env::consts::ARCH);
         unsafe {
             let library =
@@ -44,13 +50,17 @@ impl Vst3Host {
                     assert!(enter.unwrap()(0));
                     *library.get(b"GetPluginFactory").unwrap()
                 }
+                #[cfg(patched)]
                 None => GetPluginFactory,
+                #[cfg(not(patched))]
+                None => unreachable!(),
             };
             let (factory, mut object) = (ComPtr::from_raw(get_factory()).unwrap(), null_mut());
             let class = b"OrbvoxVoiceBody1".as_ptr().cast();
             factory.createInstance(class, IComponent::IID.as_ptr().cast(), &mut object);
             let component = ComPtr::<IComponent>::from_raw(object.cast()).expect("our class id");
-            component.initialize(null_mut());
+            let application = ComWrapper::new(Application(name));
+            component.initialize(pointer::<IHostApplication>(&application).cast());
             let controller = component.cast::<IEditController>().unwrap();
             let handler = ComWrapper::new(Handler::default());
             controller.setComponentHandler(pointer(&handler));
@@ -65,6 +75,11 @@ impl Vst3Host {
                 _library: library,
             }
         }
+    }
+
+    /// The size that the editor last asked its frame to take.
+    pub fn requested_size(&self) -> Option<[u32; 2]> {
+        *lock(&self.frame.requested_size)
     }
 
     fn audio(&self) -> ComPtr<IAudioProcessor> {
@@ -197,7 +212,11 @@ fn bus(channels: &mut [*mut f32]) -> AudioBusBuffers {
 }
 
 impl Processor for Vst3Processor {
-    fn process(&mut self, block: Block, around: &mut dyn FnMut(&mut dyn FnMut())) {
+    fn has_infinite_tail(&mut self) -> bool {
+        unsafe { self.audio.getTailSamples() == kInfiniteTail }
+    }
+
+    unsafe fn process_raw(&mut self, block: RawBlock, around: &mut dyn FnMut(&mut dyn FnMut())) {
         let mut points = Vec::new();
         for gesture in &lock(&self.handler.0)[self.echoed..] {
             self.echoed += 1;
@@ -205,24 +224,26 @@ impl Processor for Vst3Processor {
                 points.push((0, param, fraction));
             }
         }
-        let lanes = block.changes.iter();
-        points.extend(
-            lanes.map(|&(at, param, value)| (at, param, param.spec().fraction_of(value).into())),
-        );
-        let changes = ComWrapper::new(Changes::new(&points));
+        let mut notes = Vec::new();
+        for &(at, event) in block.events {
+            match event {
+                Event::Change(param, value) => {
+                    points.push((at, param, param.spec().fraction_of(value).into()));
+                }
+                Event::Note { key, is_down } => notes.push((at, key, is_down)),
+                Event::Modulation(..) | Event::Jump(_) => {}
+            }
+        }
+        let (changes, notes) =
+            (ComWrapper::new(Changes::new(&points)), ComWrapper::new(Notes(notes)));
 
-        let pointers = |channels: &mut [Vec<f32>]| -> Vec<_> {
-            channels.iter_mut().map(Vec::as_mut_ptr).collect()
-        };
-        let (mut input, mut output) = (pointers(block.input), pointers(block.output));
-        let mut sidechain = pointers(block.sidechain);
-        let (mut inputs, mut outputs) = ([bus(&mut input), bus(&mut sidechain)], bus(&mut output));
-        if sidechain.is_empty() {
+        let (mut inputs, mut outputs) =
+            ([bus(block.input), bus(block.sidechain)], bus(block.output));
+        if block.sidechain.is_empty() {
             // What lies past the end of a host's list must not be read.
             inputs[1].numChannels = 2;
             inputs[1].__field0.channelBuffers32 = std::ptr::dangling_mut();
         }
-        let notes = ComWrapper::new(Notes(block.notes.to_vec()));
         let playing = ProcessContext_::StatesAndFlags_::kPlaying;
         let mut context = ProcessContext {
             state: block.position.map_or(0, |_| playing),
@@ -233,8 +254,8 @@ impl Processor for Vst3Processor {
         let mut data = ProcessData {
             processMode: self.mode.load(Ordering::Relaxed),
             symbolicSampleSize: self.process_setup.symbolicSampleSize,
-            numSamples: block.input[0].len() as i32,
-            numInputs: 1 + i32::from(!sidechain.is_empty()),
+            numSamples: block.length as i32,
+            numInputs: 1 + i32::from(!block.sidechain.is_empty()),
             inputEvents: pointer(&notes),
             numOutputs: 1,
             inputs: inputs.as_mut_ptr(),

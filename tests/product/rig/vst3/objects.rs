@@ -21,6 +21,24 @@ unsafe fn reply<T>(place: *mut T, value: T) -> tresult {
     kResultOk
 }
 
+/// The host's name.
+pub struct Application(pub &'static str);
+
+impl Class for Application {
+    type Interfaces = (IHostApplication,);
+}
+
+impl IHostApplicationTrait for Application {
+    unsafe fn getName(&self, place: *mut String128) -> tresult {
+        let mut units = self.0.encode_utf16();
+        unsafe { reply(place, std::array::from_fn(|_| units.next().unwrap_or(0))) }
+    }
+
+    unsafe fn createInstance(&self, _: *mut TUID, _: *mut TUID, _: *mut *mut c_void) -> tresult {
+        kNotImplemented
+    }
+}
+
 pub struct Stream(Mutex<Cursor<Vec<u8>>>);
 
 impl Stream {
@@ -92,12 +110,15 @@ impl IComponentHandlerTrait for Handler {
 }
 
 #[derive(Default)]
-pub struct Frame(Mutex<Vec<(ComPtr<IEventHandler>, i32)>>);
+pub struct Frame {
+    handlers: Mutex<Vec<(ComPtr<IEventHandler>, i32)>>,
+    pub requested_size: Mutex<Option<[u32; 2]>>,
+}
 
 impl Frame {
     /// Returns whether any handler had work waiting.
     pub fn serve_run_loop(&self) -> bool {
-        let mut handlers = lock(&self.0).clone();
+        let mut handlers = lock(&self.handlers).clone();
         handlers.retain(|&(_, fd)| {
             let mut readable = libc::pollfd { fd, events: libc::POLLIN, revents: 0 };
             unsafe { libc::poll(&mut readable, 1, 0) > 0 }
@@ -112,19 +133,21 @@ impl Class for Frame {
 }
 
 impl IPlugFrameTrait for Frame {
-    unsafe fn resizeView(&self, _: *mut IPlugView, _: *mut ViewRect) -> tresult {
+    unsafe fn resizeView(&self, _: *mut IPlugView, rect: *mut ViewRect) -> tresult {
+        let ViewRect { right, bottom, .. } = unsafe { *rect };
+        *lock(&self.requested_size) = Some([right as u32, bottom as u32]);
         kResultOk
     }
 }
 
 impl IRunLoopTrait for Frame {
     unsafe fn registerEventHandler(&self, handler: *mut IEventHandler, fd: i32) -> tresult {
-        lock(&self.0).push((unsafe { ComRef::from_raw(handler) }.unwrap().to_com_ptr(), fd));
+        lock(&self.handlers).push((unsafe { ComRef::from_raw(handler) }.unwrap().to_com_ptr(), fd));
         kResultOk
     }
 
     unsafe fn unregisterEventHandler(&self, handler: *mut IEventHandler) -> tresult {
-        lock(&self.0).retain(|(known, _)| known.as_ptr() != handler);
+        lock(&self.handlers).retain(|(known, _)| known.as_ptr() != handler);
         kResultOk
     }
 
@@ -146,13 +169,10 @@ struct Lane {
 }
 
 impl Changes {
-    pub fn new(points: &[(usize, Param, f64)]) -> Self {
+    pub fn new(points: &[(i32, Param, f64)]) -> Self {
         let lanes = Param::ALL.into_iter().map(|param| {
             let own = points.iter().filter(|point| point.1 == param);
-            Lane {
-                id: numeric_id(param),
-                points: own.map(|&(at, _, value)| (at as i32, value)).collect(),
-            }
+            Lane { id: numeric_id(param), points: own.map(|&(at, _, value)| (at, value)).collect() }
         });
         Self(lanes.filter(|lane| !lane.points.is_empty()).map(ComWrapper::new).collect())
     }
@@ -202,7 +222,8 @@ impl IParamValueQueueTrait for Lane {
     }
 }
 
-pub struct Notes(pub Vec<super::super::host::Note>);
+/// From each sample on, the key is down or up.
+pub struct Notes(pub Vec<(i32, u8, bool)>);
 
 impl Class for Notes {
     type Interfaces = (IEventList,);
@@ -216,7 +237,7 @@ impl IEventListTrait for Notes {
     unsafe fn getEvent(&self, index: i32, place: *mut Event) -> tresult {
         let ((offset, key, is_down), mut event) =
             (self.0[index as usize], unsafe { std::mem::zeroed::<Event>() });
-        event.sampleOffset = offset as i32;
+        event.sampleOffset = offset;
         event.r#type = if is_down {
             Event_::EventTypes_::kNoteOnEvent
         } else {
