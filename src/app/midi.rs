@@ -21,6 +21,7 @@ struct Shared {
     summary: String,
 }
 
+#[derive(Clone)]
 pub struct Midi {
     shared: Arc<Mutex<Shared>>,
     to_learn: Param,

@@ -1,4 +1,4 @@
-//! What the standalone remembers between runs.
+//! The standalone's settings file.
 
 use super::input::{Choice, Choices};
 use super::stage::StageChoices;
@@ -7,7 +7,7 @@ use crate::remote::PageChoice;
 use crate::remote::midi::Mappings;
 use crate::settings::document::{self, Document};
 use crate::settings::{Settings, files};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use egui::Vec2;
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
@@ -43,6 +43,7 @@ impl Saved {
         }
         let text = files::read_text(path, document::MAX_BYTES);
         text.and_then(|text| Self::parse(&text)).or_else(|fault| {
+            let path = files::behind_links(path)?;
             let names = (1..).map(|number| path.with_extension(format!("unread-{number}.toml")));
             let aside = names.into_iter().find(|name| !name.exists()).unwrap_or_default();
             std::fs::rename(path, &aside)?;
@@ -78,6 +79,25 @@ impl Saved {
         })
     }
 
+    /// Takes over each choice that differs between `before` and `after`, but for the parameters.
+    pub fn adopt_changes(&mut self, before: &Self, after: &Self) {
+        macro_rules! adopt {
+            ($($($field:ident).+),*) => {
+                $(if before.$($field).+ != after.$($field).+ {
+                    self.$($field).+.clone_from(&after.$($field).+);
+                })*
+            };
+        }
+        // A channel means nothing without its device, so each input is one choice.
+        adopt!(inputs.own, inputs.other, window_size, page.is_on, page.port, midi);
+        adopt!(stage.display, stage.full_screen, stage.borderless, stage.on_top);
+        let (before, after) = (&before.mappings.0, &after.mappings.0);
+        self.mappings.0.retain(|knob, _| after.contains_key(knob) || !before.contains_key(knob));
+        self.mappings
+            .0
+            .extend(after.iter().filter(|&(knob, param)| before.get(knob) != Some(param)));
+    }
+
     pub fn save(&self, path: &Path) -> Result<()> {
         let Self { inputs: Choices { own, other }, window_size, page, stage, .. } = self;
         let text = |text: &Option<String>| text.as_deref().map(Value::from);
@@ -102,7 +122,6 @@ impl Saved {
         ];
         let extra: Vec<_> =
             entries.into_iter().filter_map(|(id, value)| Some((id, value?))).collect();
-        std::fs::create_dir_all(path.parent().context("no folder")?)?;
         files::write_atomically(path, document::compose(&extra, self.settings.iter()).as_bytes())
     }
 }
@@ -131,9 +150,27 @@ mod tests {
         assert_eq!(saved.window_size, Vec2::new(900.0, 600.0));
         assert_eq!((saved.settings[Param::Skin], saved.settings[Param::Gain]), (2.0, -4.5));
         let folder = tempfile::tempdir().unwrap();
-        let path = folder.path().join("new/settings.toml");
+        let path = folder.path().join("settings.toml");
         saved.save(&path).unwrap();
         assert_eq!(std::fs::read_to_string(path).unwrap(), FIXTURE);
+    }
+
+    #[test]
+    fn every_changed_choice_is_adopted_and_no_other() {
+        let usual = Saved::default();
+        let all_changed =
+            Saved { settings: usual.settings.clone(), ..Saved::parse(FIXTURE).unwrap() };
+        for (before, after) in [(&usual, &all_changed), (&all_changed, &usual)] {
+            let mut file = before.clone();
+            file.adopt_changes(before, after);
+            assert_eq!(file, *after);
+            file.adopt_changes(before, before);
+            assert_eq!(file, *after);
+        }
+        let knobs = |text: &str| Saved { mappings: text.parse().unwrap(), ..Saved::default() };
+        let mut file = knobs("1:glow 2:scale 3:gain");
+        file.adopt_changes(&knobs("1:glow 2:glow"), &knobs("2:glow 4:opacity"));
+        assert_eq!(file, knobs("2:scale 3:gain 4:opacity"));
     }
 
     #[test]

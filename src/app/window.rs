@@ -3,7 +3,7 @@
 use super::arguments::WindowOptions;
 use super::console;
 use super::event_loop::{Ending, Windows};
-use super::session::Session;
+use super::services::Services;
 use super::standalone::Standalone;
 use crate::editor::{DEVICE_RESET, MIN_SIZE};
 use crate::render::best_adapter;
@@ -22,7 +22,7 @@ pub fn run(options: WindowOptions) -> Result<()> {
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
     let has_display = !cfg!(target_os = "linux") || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY");
     ensure!(has_display || options.serve.is_some(), "there is no display. {WITHOUT_A_WINDOW}");
-    let mut session = Session::start(&options)?;
+    let mut services = Services::start(&options)?;
     if !has_display {
         eprintln!("There is no display, so only the page shows the picture. Ctrl-C quits.");
         let (interrupt, interrupted) = mpsc::channel();
@@ -36,10 +36,10 @@ pub fn run(options: WindowOptions) -> Result<()> {
     ctrlc::set_handler(windows.closer())?;
     let mut lost_at = None;
     loop {
-        let session = &mut session;
-        let ending = windows.run(native_options(session), |egui, format| {
+        let services = &mut services;
+        let ending = windows.run(native_options(services), |egui, format| {
             console::close_if_ours_alone();
-            Box::new(Standalone::new(egui, format, session))
+            Box::new(Standalone::new(egui, format, services))
         })?;
         match (ending, lost_at) {
             (Ending::Closed, _) => return Ok(()),
@@ -47,7 +47,7 @@ pub fn run(options: WindowOptions) -> Result<()> {
             (Ending::DeviceLost, _) => {
                 eprintln!("The graphics device was lost. Waiting for another");
                 lost_at = Some(Instant::now());
-                session.complaint = Some(DEVICE_RESET.into());
+                services.complaint = Some(DEVICE_RESET.into());
             }
             (Ending::NotOpened, None) => {
                 best_adapter()?;
@@ -62,12 +62,12 @@ pub fn run(options: WindowOptions) -> Result<()> {
     }
 }
 
-fn native_options(session: &Session) -> eframe::NativeOptions {
+fn native_options(services: &Services) -> eframe::NativeOptions {
     let mut native = eframe::NativeOptions {
         viewport: ViewportBuilder::default()
             .with_app_id("orbvox")
             .with_icon(eframe::icon_data::from_png_bytes(ICON).unwrap_or_default())
-            .with_inner_size(session.saved.window_size)
+            .with_inner_size(services.memory.choices().window_size)
             .with_min_inner_size(MIN_SIZE)
             // This lets the painter keep alpha, which the stage needs.
             .with_transparent(true),

@@ -11,11 +11,11 @@ impl Editor {
         let choice = self.instance.page.choice();
         let help = "Serves the picture, with its transparency, to programs on this computer only";
         if labelled_switch(ui, "Browser source", help, choice.is_on) {
-            self.instance.page.choose(PageChoice { is_on: !choice.is_on, ..choice });
+            self.instance.page.switch(!choice.is_on);
         }
         if let Some(typed) = typed_row(ui, "Port", &choice.port.to_string()) {
             match typed.trim().parse() {
-                Ok(port @ 1024..) => self.instance.page.choose(PageChoice { port, ..choice }),
+                Ok(port @ 1024..) => self.instance.page.insist_on(PageChoice { port, ..choice }),
                 _ => self.say(format!("`{typed}` is no port: use 1024 to 65535")),
             }
         }

@@ -1,7 +1,7 @@
 //! Draws the scene, and thumbnails, inside egui's frame and on egui's device.
 
 use crate::lock;
-use crate::render::{Alpha, Canvas, Renderer, WarmUp};
+use crate::render::{Alpha, Canvas, Composite, Renderer, Snapshot, WarmUp};
 use crate::scene::SharedScene;
 use egui::{PaintCallbackInfo, Rect, Ui};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
@@ -9,7 +9,7 @@ use glam::{UVec2, Vec2};
 use std::sync::{Arc, Mutex, OnceLock};
 use wgpu::{CommandBuffer, CommandEncoder, Device, Queue, RenderPass, TextureFormat};
 
-/// Something that fills a rectangle from a canvas, which it keeps in `kept` between frames.
+/// Something that fills a rectangle with a picture, which it keeps in `kept` between frames.
 pub(super) trait Subject: Send + Sync + 'static {
     fn prepare(
         &self,
@@ -19,7 +19,7 @@ pub(super) trait Subject: Send + Sync + 'static {
         size: UVec2,
     );
 
-    fn canvas<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Canvas>;
+    fn composite<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Composite>;
 }
 
 /// What the editor knows about its window's graphics.
@@ -88,8 +88,8 @@ impl<T: Subject> CallbackTrait for Painting<T> {
         let [corner, far_corner] = [self.rect.min, self.rect.max]
             .map(|at| (Vec2::new(at.x, at.y) * screen.pixels_per_point).round());
         self.subject.prepare(&renderer, kept, encoder, (far_corner - corner).as_uvec2());
-        if let Some(canvas) = self.subject.canvas(kept) {
-            canvas.move_to(corner, UVec2::from(screen.size_in_pixels).as_vec2());
+        if let Some(composite) = self.subject.composite(kept) {
+            composite.move_to(corner, UVec2::from(screen.size_in_pixels).as_vec2());
         }
         // After the first picture, which should not wait for it.
         kept.entry().or_insert_with(|| WarmUp::start(renderer));
@@ -102,11 +102,11 @@ impl<T: Subject> CallbackTrait for Painting<T> {
         pass: &mut RenderPass<'static>,
         kept: &CallbackResources,
     ) {
-        if let Some(canvas) = self.subject.canvas(kept) {
+        if let Some(composite) = self.subject.composite(kept) {
             // egui clamps its viewport to the screen, which would squash a picture half off it.
             let [width, height] = info.screen_size_px.map(|side| side as f32);
             pass.set_viewport(0.0, 0.0, width, height, 0.0, 1.0);
-            canvas.paint(pass);
+            composite.paint(pass);
         }
     }
 }
@@ -117,7 +117,13 @@ struct LivePicture {
 }
 
 /// The editor's, then the stage's.
-struct LiveCanvases([Canvas; 2]);
+struct LiveCanvases([LiveCanvas; 2]);
+
+struct LiveCanvas {
+    canvas: Canvas,
+    snapshot: Option<Snapshot>,
+    composite: Option<Composite>,
+}
 
 impl Subject for LivePicture {
     fn prepare(
@@ -127,12 +133,19 @@ impl Subject for LivePicture {
         encoder: &mut CommandEncoder,
         size: UVec2,
     ) {
-        let new = || LiveCanvases([(); 2].map(|()| Canvas::new(renderer.clone())));
-        let canvas = &mut kept.entry().or_insert_with(new).0[usize::from(self.is_stage)];
-        canvas.prepare(encoder, &self.scene.live().frame(), size);
+        let new = |()| LiveCanvas {
+            canvas: Canvas::new(renderer.clone()),
+            snapshot: None,
+            composite: None,
+        };
+        let both = kept.entry().or_insert_with(|| LiveCanvases([(); 2].map(new)));
+        let live = &mut both.0[usize::from(self.is_stage)];
+        // The scene is locked for this statement alone.
+        let snapshot = Snapshot::take(&mut live.snapshot, &self.scene.live().frame());
+        live.composite = Some(live.canvas.prepare(encoder, snapshot, size));
     }
 
-    fn canvas<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Canvas> {
-        Some(&kept.get::<LiveCanvases>()?.0[usize::from(self.is_stage)])
+    fn composite<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Composite> {
+        kept.get::<LiveCanvases>()?.0[usize::from(self.is_stage)].composite.as_ref()
     }
 }

@@ -1,8 +1,8 @@
-//! Small portraits of looks, from the real renderer. Each is drawn once and kept.
+//! Small portraits of looks, from the real renderer. Each is kept while it is on screen.
 
 use super::painter::{Graphics, Subject};
 use super::theme;
-use crate::render::{Canvas, Renderer};
+use crate::render::{Canvas, Composite, Renderer, Snapshot};
 use crate::scene::Scene;
 use crate::settings::{Param, Settings};
 use egui::{Align2, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
@@ -17,7 +17,6 @@ const SIDE: f32 = 81.0;
 const DRAWS_PER_FRAME: u32 = 3;
 /// While automation keeps changing the colours, this gives every thumbnail its turn.
 const FRAMES_BETWEEN_DRAWS: u64 = 12;
-const FORGOTTEN_AFTER_FRAMES: u64 = 600;
 
 /// A thumbnail with its name under it. Returns true when clicked.
 pub fn tile(
@@ -59,7 +58,7 @@ struct Thumbnails {
 }
 
 struct Thumbnail {
-    canvas: Canvas,
+    composite: Composite,
     shows: (Settings, UVec2),
     drawn_at: u64,
     seen_at: u64,
@@ -81,8 +80,8 @@ impl Subject for Portrait {
     ) {
         let thumbnails = kept.entry().or_insert_with(Thumbnails::default);
         if thumbnails.frame != self.frame {
+            thumbnails.drawn.retain(|_, old| old.seen_at == thumbnails.frame);
             (thumbnails.frame, thumbnails.draws_left) = (self.frame, DRAWS_PER_FRAME);
-            thumbnails.drawn.retain(|_, old| self.frame - old.seen_at < FORGOTTEN_AFTER_FRAMES);
         }
         let shows = (self.settings.clone(), size);
         let is_due = thumbnails.drawn.get(&self.key).is_none_or(|old| {
@@ -90,10 +89,10 @@ impl Subject for Portrait {
         });
         if is_due && thumbnails.draws_left > 0 {
             thumbnails.draws_left -= 1;
-            let old = thumbnails.drawn.remove(&self.key);
-            let mut canvas = old.map_or_else(|| Canvas::new(renderer.clone()), |old| old.canvas);
-            canvas.prepare(encoder, &Scene::portrait(self.settings.clone()).frame(0.0), size);
-            let fresh = Thumbnail { canvas, shows, drawn_at: self.frame, seen_at: self.frame };
+            let (mut scene, mut slot) = (Scene::portrait(self.settings.clone()), None);
+            let snapshot = Snapshot::take(&mut slot, &scene.frame(0.0));
+            let composite = Canvas::new(renderer.clone()).prepare(encoder, snapshot, size);
+            let fresh = Thumbnail { composite, shows, drawn_at: self.frame, seen_at: self.frame };
             thumbnails.drawn.insert(self.key, fresh);
         }
         if let Some(thumbnail) = thumbnails.drawn.get_mut(&self.key) {
@@ -101,7 +100,7 @@ impl Subject for Portrait {
         }
     }
 
-    fn canvas<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Canvas> {
-        Some(&kept.get::<Thumbnails>()?.drawn.get(&self.key)?.canvas)
+    fn composite<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Composite> {
+        Some(&kept.get::<Thumbnails>()?.drawn.get(&self.key)?.composite)
     }
 }

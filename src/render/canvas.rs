@@ -1,10 +1,11 @@
 //! One picture's textures and buffers, and the passes that fill them.
 
 use super::pipelines::{BLOOM_FORMAT, DEPTH_FORMAT, LAYER_FORMAT, Renderer};
+use super::snapshot::Snapshot;
 use super::stage::Stage;
 use super::surface::Surface;
-use crate::body::{BODIES, Pose};
-use crate::scene::{Frame, camera};
+use crate::body::BODIES;
+use crate::scene::camera;
 use glam::{UVec2, Vec2};
 use std::sync::Arc;
 use wgpu::*;
@@ -23,6 +24,15 @@ pub struct Canvas {
     surface: Option<Surface>,
 }
 
+/// A drawn picture, ready to be laid over its background. It needs none of its canvas's buffers,
+/// and holds until that canvas is prepared again.
+pub struct Composite {
+    renderer: Arc<Renderer>,
+    stage: Uniform,
+    layer: BindGroup,
+    halo: BindGroup,
+}
+
 struct Targets {
     frame_size: UVec2,
     layer_size: UVec2,
@@ -37,6 +47,7 @@ struct Readable {
     group: BindGroup,
 }
 
+#[derive(Clone)]
 struct Uniform {
     buffer: Buffer,
     group: BindGroup,
@@ -72,58 +83,44 @@ impl Canvas {
     }
 
     /// Records all but the composite. Submit the encoder before preparing this canvas again.
-    pub fn prepare(&mut self, encoder: &mut CommandEncoder, frame: &Frame, size: UVec2) {
+    pub fn prepare(
+        &mut self,
+        encoder: &mut CommandEncoder,
+        frame: &Snapshot,
+        size: UVec2,
+    ) -> Composite {
         let renderer = &*self.renderer;
         let frame_size = size.max(UVec2::ONE);
         // A body that fits the shorter side needs only the square in the middle.
         let fits = frame.look.scale <= camera::FITTING_SCALE;
         let layer_size = if fits { UVec2::splat(frame_size.min_element()) } else { frame_size };
-        self.targets.take_if(|old| (old.frame_size, old.layer_size) != (frame_size, layer_size));
-        self.targets.get_or_insert_with(|| Targets::new(renderer, frame_size, layer_size));
+        let is_same = |old: &Targets| (old.frame_size, old.layer_size) == (frame_size, layer_size);
+        let targets = self.targets.take().filter(is_same);
+        let targets = targets.unwrap_or_else(|| Targets::new(renderer, frame_size, layer_size));
         let stage = Stage::new(frame, frame_size, layer_size, renderer.alpha);
         renderer.queue.write_buffer(&self.stage.buffer, 0, bytemuck::bytes_of(&stage));
-        for (pose, dials) in frame.poses.iter().zip(&mut self.dials) {
-            match pose {
-                Some(Pose::Mesh(mesh)) => {
-                    self.surface.take_if(|old| old.segments != mesh.segments());
-                    let surface =
-                        self.surface.get_or_insert_with(|| Surface::new(&renderer.device, mesh));
-                    surface.upload(renderer, mesh, &frame.look);
-                }
-                Some(Pose::Dials(bytes)) => {
-                    let dials =
-                        dials.get_or_insert_with(|| Uniform::new(renderer, "dials", DIALS_BYTES));
-                    renderer.queue.write_buffer(&dials.buffer, 0, bytes);
-                }
-                None => {}
+        if let Some(sphere) = &frame.sphere {
+            self.surface.take_if(|old| old.segments != sphere.segments);
+            let surface =
+                self.surface.get_or_insert_with(|| Surface::new(&renderer.device, sphere));
+            surface.upload(renderer, sphere);
+        }
+        for (bytes, dials) in frame.dials.iter().zip(&mut self.dials) {
+            if let Some(bytes) = bytes {
+                let dials =
+                    dials.get_or_insert_with(|| Uniform::new(renderer, "dials", DIALS_BYTES));
+                renderer.queue.write_buffer(&dials.buffer, 0, bytes);
             }
         }
-        if let Some(targets) = &self.targets {
-            self.draw_bodies(encoder, targets, frame);
-            self.draw_halo(encoder, targets, frame.look.glow);
+        self.draw_bodies(encoder, &targets, frame);
+        self.draw_halo(encoder, &targets, frame.look.glow);
+        let targets = self.targets.insert(targets);
+        Composite {
+            renderer: self.renderer.clone(),
+            stage: self.stage.clone(),
+            layer: targets.layer.group.clone(),
+            halo: targets.halo.group.clone(),
         }
-    }
-
-    /// Says where in a larger target the picture goes. After `prepare`, it fills the target.
-    pub fn move_to(&self, origin: Vec2, target_size: Vec2) {
-        let placement = [origin, target_size];
-        self.renderer.queue.write_buffer(
-            &self.stage.buffer,
-            Stage::ORIGIN_OFFSET,
-            bytemuck::bytes_of(&placement),
-        );
-    }
-
-    /// The pass's viewport must be its whole target.
-    pub fn paint(&self, pass: &mut RenderPass) {
-        let Some(targets) = &self.targets else { return };
-        pass.set_bind_group(0, &self.stage.group, &[]);
-        pass.set_bind_group(1, &targets.layer.group, &[]);
-        pass.set_bind_group(2, &targets.halo.group, &[]);
-        pass.set_pipeline(&self.renderer.composite);
-        pass.draw(0..4, 0..1);
-        pass.set_pipeline(&self.renderer.margin);
-        pass.draw(0..4, 1..3);
     }
 
     fn cover(&self, pass: &mut RenderPass, pipeline: &RenderPipeline, source: &Readable) {
@@ -133,7 +130,7 @@ impl Canvas {
         pass.draw(0..3, 0..1);
     }
 
-    fn draw_bodies(&self, encoder: &mut CommandEncoder, targets: &Targets, frame: &Frame) {
+    fn draw_bodies(&self, encoder: &mut CommandEncoder, targets: &Targets, frame: &Snapshot) {
         let mut pass = encoder.begin_render_pass(&RenderPassDescriptor {
             label: Some("body"),
             color_attachments: &[Some(RenderPassColorAttachment {
@@ -150,10 +147,10 @@ impl Canvas {
             ..Default::default()
         });
         pass.set_bind_group(0, &self.stage.group, &[]);
-        if let (Some(surface), Some(_)) = (&self.surface, frame.mesh()) {
+        if let (Some(surface), Some(_)) = (&self.surface, &frame.sphere) {
             surface.draw(&mut pass, &self.renderer, &frame.look.skins);
         }
-        for body in (0..BODIES.len()).filter(|&body| frame.poses[body].is_some()) {
+        for body in (0..BODIES.len()).filter(|&body| frame.dials[body].is_some()) {
             if let (Some(drawing), Some(dials)) = (&BODIES[body].drawing, &self.dials[body])
                 && let Some(pipeline) = self.renderer.figure(body)
             {
@@ -186,6 +183,29 @@ impl Canvas {
             filter(blur, coarser, finer, BLOOM_SPREAD);
         }
         filter(finish, &targets.bloom[0], &targets.halo, 1.0);
+    }
+}
+
+impl Composite {
+    /// Says where in a larger target the picture goes. At first it fills the target.
+    pub fn move_to(&self, origin: Vec2, target_size: Vec2) {
+        let placement = [origin, target_size];
+        self.renderer.queue.write_buffer(
+            &self.stage.buffer,
+            Stage::ORIGIN_OFFSET,
+            bytemuck::bytes_of(&placement),
+        );
+    }
+
+    /// The pass's viewport must be its whole target.
+    pub fn paint(&self, pass: &mut RenderPass) {
+        pass.set_bind_group(0, &self.stage.group, &[]);
+        pass.set_bind_group(1, &self.layer, &[]);
+        pass.set_bind_group(2, &self.halo, &[]);
+        pass.set_pipeline(&self.renderer.composite);
+        pass.draw(0..4, 0..1);
+        pass.set_pipeline(&self.renderer.margin);
+        pass.draw(0..4, 1..3);
     }
 }
 

@@ -9,12 +9,14 @@ mod offscreen;
 mod picture;
 mod pipelines;
 mod shaders;
+mod snapshot;
 mod stage;
 mod surface;
 mod warm_up;
 
-pub use canvas::Canvas;
+pub use canvas::{Canvas, Composite};
 pub use offscreen::{Offscreen, best_adapter};
 pub use picture::{Picture, parse_size};
 pub use pipelines::{Alpha, Renderer};
+pub use snapshot::Snapshot;
 pub use warm_up::WarmUp;

@@ -1,16 +1,19 @@
 //! Draws with no window, and reads the pixels back.
 
 use super::canvas::{begin_pass, render_target};
-use super::{Alpha, Canvas, Picture, Renderer, WarmUp};
+use super::{Alpha, Canvas, Picture, Renderer, Snapshot, WarmUp};
 use crate::scene::Frame;
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 use wgpu::*;
 
 const FORMAT: TextureFormat = TextureFormat::Rgba8Unorm;
+/// Far longer than software takes for the largest frame.
+const PATIENCE_SECONDS: u32 = 30;
 const HOW_TO_GET_A_DRIVER: &str = if cfg!(target_os = "linux") {
     "On Debian or Ubuntu, `sudo apt install mesa-vulkan-drivers` adds one that also works without a GPU"
 } else {
@@ -20,6 +23,7 @@ const HOW_TO_GET_A_DRIVER: &str = if cfg!(target_os = "linux") {
 pub struct Offscreen {
     renderer: Arc<Renderer>,
     canvas: Canvas,
+    snapshot: Option<Snapshot>,
     size: UVec2,
     target: TextureView,
     /// While one frame is read back, the next is drawn.
@@ -40,19 +44,18 @@ impl Offscreen {
         device.set_device_lost_callback(move |_, _| _ = report_loss.set("it was lost".into()));
         device.on_uncaptured_error(Arc::new(move |error| _ = report.set(format!("{error}"))));
 
-        let renderer = Arc::new(Renderer::new(&device, &queue, FORMAT, alpha));
-        let target = new_target(&device, size)?;
-        let (canvas, (in_flight, spare)) = (Canvas::new(renderer.clone()), Default::default());
-        Ok(Self { renderer, canvas, size, target, in_flight, spare, failure })
+        Self::on(Arc::new(Renderer::new(&device, &queue, FORMAT, alpha)), failure, size)
     }
 
-    /// No frame may be in flight.
-    pub fn resize(&mut self, size: UVec2) -> Result<()> {
-        if size != self.size {
-            (self.target, self.size, self.spare) =
-                (new_target(&self.renderer.device, size)?, size, Vec::new());
-        }
-        Ok(())
+    /// Draws at another size, with the same device and shaders.
+    pub fn sibling(&self, size: UVec2) -> Result<Self> {
+        Self::on(self.renderer.clone(), self.failure.clone(), size)
+    }
+
+    fn on(renderer: Arc<Renderer>, failure: Arc<OnceLock<String>>, size: UVec2) -> Result<Self> {
+        let target = new_target(&renderer.device, size)?;
+        let (canvas, (in_flight, spare)) = (Canvas::new(renderer.clone()), Default::default());
+        Ok(Self { renderer, canvas, snapshot: None, size, target, in_flight, spare, failure })
     }
 
     pub fn warm_up(&self) -> WarmUp {
@@ -64,35 +67,39 @@ impl Offscreen {
         self.collect()?.context("no frame was drawn")
     }
 
+    pub fn draw_snapshot(&mut self, snapshot: &Snapshot) -> Result<Picture> {
+        self.guarded(|offscreen| offscreen.start_drawing(snapshot))?;
+        self.collect()?.context("no frame was drawn")
+    }
+
     /// Starts drawing this frame, and returns the one before it.
     pub fn submit(&mut self, frame: &Frame) -> Result<Option<Picture>> {
-        self.guarded(|offscreen| {
-            offscreen.start_drawing(frame);
-            Ok(())
-        })?;
+        let mut snapshot = self.snapshot.take();
+        self.guarded(|offscreen| offscreen.start_drawing(Snapshot::take(&mut snapshot, frame)))?;
+        self.snapshot = snapshot;
         if self.in_flight.len() > 1 { self.collect() } else { Ok(None) }
     }
 
     /// Waits for the oldest frame that has not been returned.
     pub fn collect(&mut self) -> Result<Option<Picture>> {
-        self.guarded(Self::read_back)
+        self.guarded(Self::read_back)?
     }
 
     /// On a lost device, some of wgpu's calls panic.
-    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn guarded<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Result<T> {
         let outcome = catch_unwind(AssertUnwindSafe(|| work(self)));
         if let Some(failure) = self.failure.get() {
             bail!("the graphics device failed: {failure}");
         }
-        outcome.ok().context("the graphics device failed")?
+        outcome.ok().context("the graphics device failed")
     }
 
-    fn start_drawing(&mut self, frame: &Frame) {
+    fn start_drawing(&mut self, frame: &Snapshot) {
         let Renderer { device, queue, .. } = &*self.renderer;
         let mut encoder = device.create_command_encoder(&Default::default());
-        self.canvas.prepare(&mut encoder, frame, self.size);
+        let composite = self.canvas.prepare(&mut encoder, frame, self.size);
         let clear = LoadOp::Clear(Color::TRANSPARENT);
-        self.canvas.paint(&mut begin_pass(&mut encoder, &self.target, clear));
+        composite.paint(&mut begin_pass(&mut encoder, &self.target, clear));
 
         let row_bytes = padded_row_bytes(self.size);
         let buffer = self.spare.pop().unwrap_or_else(|| {
@@ -112,11 +119,24 @@ impl Offscreen {
         self.in_flight.push_back((buffer, submission));
     }
 
+    fn wait_for(&self, submission: SubmissionIndex) -> Result<()> {
+        // In steps, so that time for which the program was suspended does not count.
+        for _ in 0..PATIENCE_SECONDS {
+            let (submission_index, timeout) =
+                (Some(submission.clone()), Some(Duration::from_secs(1)));
+            match self.renderer.device.poll(PollType::Wait { submission_index, timeout }) {
+                Err(PollError::Timeout) => {}
+                outcome => return Ok(outcome.map(drop)?),
+            }
+        }
+        // Closing a device waits for its work without limit, so this one is never closed.
+        std::mem::forget(self.renderer.clone());
+        bail!("the graphics device failed: it drew nothing for {PATIENCE_SECONDS} s")
+    }
+
     fn read_back(&mut self) -> Result<Option<Picture>> {
         let Some((buffer, submission)) = self.in_flight.pop_front() else { return Ok(None) };
-        self.renderer
-            .device
-            .poll(PollType::Wait { submission_index: Some(submission), timeout: None })?;
+        self.wait_for(submission)?;
         let mut pixels = Vec::with_capacity(self.size.element_product() as usize);
         for row in buffer.get_mapped_range(..)?.chunks(padded_row_bytes(self.size) as usize) {
             pixels.extend_from_slice(&row.as_chunks().0[..self.size.x as usize]);

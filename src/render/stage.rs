@@ -1,7 +1,7 @@
 //! The uniform block of `shaders/stage.wgsl`.
 
-use super::Alpha;
-use crate::scene::{Frame, camera};
+use super::{Alpha, Snapshot};
+use crate::scene::camera;
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -32,7 +32,7 @@ pub struct Stage {
 impl Stage {
     pub const ORIGIN_OFFSET: u64 = std::mem::offset_of!(Self, frame_origin) as u64;
 
-    pub fn new(frame: &Frame, frame_size: UVec2, layer_size: UVec2, alpha: Alpha) -> Self {
+    pub fn new(frame: &Snapshot, frame_size: UVec2, layer_size: UVec2, alpha: Alpha) -> Self {
         let look = &frame.look;
         let extent = layer_size.as_vec2() / frame_size.min_element() as f32;
         Self {
@@ -45,8 +45,9 @@ impl Stage {
             frame_size: frame_size.as_vec2(),
             layer_size: layer_size.as_vec2(),
             grid: frame
-                .mesh()
-                .map_or([1; 2], |mesh| [mesh.stride() as u32, mesh.segments() as u32]),
+                .sphere
+                .as_ref()
+                .map_or([1; 2], |sphere| [sphere.stride as u32, sphere.segments as u32]),
             eye_distance: camera::DISTANCE,
             scale: look.scale,
             shininess: look.shininess,

@@ -1,9 +1,8 @@
 //! The sphere's buffers, and its draws.
 
 use super::Renderer;
-use super::fringe::Outline;
+use super::snapshot::Geometry;
 use crate::body::sphere::Mesh;
-use crate::scene::{Look, camera};
 use wgpu::util::DeviceExt;
 use wgpu::*;
 
@@ -11,8 +10,8 @@ pub struct Surface {
     pub segments: usize,
     planes: Buffer,
     indices: Buffer,
-    outline: Outline,
     edges: Buffer,
+    edge_count: u32,
 }
 
 fn vertex_buffer(device: &Device, label: &str, bytes: usize) -> Buffer {
@@ -26,24 +25,24 @@ fn vertex_buffer(device: &Device, label: &str, bytes: usize) -> Buffer {
 }
 
 impl Surface {
-    pub fn new(device: &Device, mesh: &Mesh) -> Self {
+    pub fn new(device: &Device, sphere: &Geometry) -> Self {
         Self {
-            segments: mesh.segments(),
-            planes: vertex_buffer(device, "mesh planes", size_of_val(mesh.planes())),
+            segments: sphere.segments,
+            planes: vertex_buffer(device, "mesh planes", size_of_val(&*sphere.planes)),
             indices: device.create_buffer_init(&util::BufferInitDescriptor {
                 label: Some("mesh indices"),
-                contents: bytemuck::cast_slice(&mesh.triangles()),
+                contents: bytemuck::cast_slice(&sphere.triangles),
                 usage: BufferUsages::INDEX,
             }),
-            outline: Outline::default(),
             edges: vertex_buffer(device, "outline", 1 << 16),
+            edge_count: 0,
         }
     }
 
-    pub fn upload(&mut self, renderer: &Renderer, mesh: &Mesh, look: &Look) {
-        renderer.queue.write_buffer(&self.planes, 0, bytemuck::cast_slice(mesh.planes()));
-        self.outline.trace(mesh, look.world_from_body.inverse() * camera::eye(look));
-        let edges: &[u8] = bytemuck::cast_slice(&self.outline.edges);
+    pub fn upload(&mut self, renderer: &Renderer, sphere: &Geometry) {
+        renderer.queue.write_buffer(&self.planes, 0, bytemuck::cast_slice(&sphere.planes));
+        self.edge_count = sphere.outline.edges.len() as u32;
+        let edges: &[u8] = bytemuck::cast_slice(&sphere.outline.edges);
         if edges.len() as u64 > self.edges.size() {
             self.edges = vertex_buffer(&renderer.device, "outline", 2 * edges.len());
         }
@@ -68,6 +67,6 @@ impl Surface {
             (0..skins.len()).max_by(|&a, &b| skins[a].total_cmp(&skins[b])).unwrap_or(0);
         pass.set_pipeline(&renderer.skin(strongest).fringe);
         pass.set_vertex_buffer(0, self.edges.slice(..));
-        pass.draw(0..4, 0..self.outline.edges.len() as u32);
+        pass.draw(0..4, 0..self.edge_count);
     }
 }

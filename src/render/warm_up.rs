@@ -3,11 +3,15 @@
 use super::Renderer;
 use crate::body::BODIES;
 use crate::settings::SKINS;
+use crate::threads::finish_within;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
-/// Dropping it waits for at most one shader.
+const WAIT_FOR_A_SHADER: Duration = Duration::from_secs(2);
+
+/// Dropping it waits for at most one shader, and not for long.
 pub struct WarmUp {
     cancelled: Arc<AtomicBool>,
     thread: Option<JoinHandle<()>>,
@@ -29,6 +33,6 @@ impl WarmUp {
 impl Drop for WarmUp {
     fn drop(&mut self) {
         self.cancelled.store(true, Ordering::Relaxed);
-        _ = self.thread.take().map(JoinHandle::join);
+        self.thread.take().and_then(|thread| finish_within(thread, WAIT_FOR_A_SHADER));
     }
 }

@@ -5,6 +5,8 @@ use std::fs::{self, File};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
+const MAX_LINKS: usize = 40;
+
 pub fn config_folder() -> PathBuf {
     dirs::config_dir().unwrap_or_default().join("orbvox")
 }
@@ -18,13 +20,21 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
     Ok(text.into_owned())
 }
 
-/// A reader sees the old file or the new one, whole, whatever happens in between.
+/// The file that a link leads to, even if that does not exist yet. Any other path is itself.
+pub fn behind_links(path: &Path) -> Result<PathBuf> {
+    let follow = |link: &PathBuf| Some(link.parent()?.join(fs::read_link(link).ok()?));
+    let mut steps = std::iter::successors(Some(path.to_owned()), follow).take(MAX_LINKS);
+    steps.find(|step| !step.is_symlink()).context("its links lead in a circle")
+}
+
+/// A reader sees the old file or the new one, whole, whatever happens in between. A link stays a link.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> Result<()> {
-        let mut file = sibling_file(path)?;
+        let target = behind_links(path)?;
+        let mut file = sibling_file(&target)?;
         file.write_all(bytes)?;
         file.as_file().sync_all()?;
-        file.persist(path).map_err(|refusal| refusal.error)?;
+        file.persist(target).map_err(|refusal| refusal.error)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))

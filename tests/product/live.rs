@@ -1,6 +1,6 @@
 //! The browser source, OSC, piped sound and the stage.
 
-use crate::rig::browser::{Client, chromium, free_port};
+use crate::rig::browser::{Client, chromium, free_port, serving_state};
 use crate::rig::host::{Format, HOLD_STILL, Setup};
 use crate::rig::media::{difference, pixels};
 use crate::rig::microphone::Microphone;
@@ -108,9 +108,7 @@ fn the_plugin_serves_with_its_editor_closed_and_rests_with_no_viewer() {
         for format in Format::ALL {
             let (mut host, port) = (format.load(), free_port());
             let threads = Usage::now().threads;
-            assert!(host.restore(&format!(
-                r#"{{"params":{{}},"fields":{{"serve":"1","port":"{port}"}}}}"#
-            )));
+            assert!(host.restore(&serving_state(true, port)));
             let player = Player::start(host.activate(Setup::default()));
             player.automate(&HOLD_STILL);
             let mut client = Client::connect(port);

@@ -1,16 +1,19 @@
-//! A graphics device that goes away, through the driver in `tests/driver`.
+//! A graphics device that goes away or stalls, through the driver in `tests/driver`.
 
-use crate::rig::browser::{Client, free_port};
+use crate::rig::browser::{Client, free_port, serving_state, threads_named};
 use crate::rig::host::{Format, Setup};
 use crate::rig::player::Player;
 use crate::rig::screen::{NOTICE, PICTURE, Screen, wait_for_a_moving_body};
 use crate::rig::{Running, as_own_host, bundle, orbvox, speech, wait_until};
 use crate::standalone::{Desk, quit};
+use orbvox::instance::Instance;
+use orbvox::remote::PageChoice;
+use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
-const SWITCH: &str = "ORBVOX_TEST_GPU_GONE";
+const SWITCH: &str = "ORBVOX_TEST_GPU_FAULT";
 
 struct Driver(tempfile::TempDir);
 
@@ -26,7 +29,7 @@ impl Driver {
     }
 
     fn switch(&self) -> PathBuf {
-        self.0.path().join("gone")
+        self.0.path().join("fault")
     }
 
     fn environment(&self) -> [(&'static str, PathBuf); 3] {
@@ -36,10 +39,18 @@ impl Driver {
             (SWITCH, self.switch()),
         ]
     }
+
+    fn in_own_host(&self, body: impl FnOnce()) -> Option<String> {
+        let environment = self.environment();
+        as_own_host(
+            &environment.each_ref().map(|(name, path)| (*name, path.to_str().unwrap())),
+            body,
+        )
+    }
 }
 
 fn lose_for_a_while(switch: PathBuf) {
-    std::fs::write(&switch, "").unwrap();
+    std::fs::write(&switch, "lost").unwrap();
     std::thread::sleep(Duration::from_secs(2));
     std::fs::remove_file(switch).unwrap();
 }
@@ -51,10 +62,7 @@ fn wait_for_notice_and_motion(screen: &Screen) {
 
 #[test]
 fn the_editor_draws_again_and_the_sound_never_stops() {
-    let driver = Driver::new();
-    let environment = driver.environment();
-    let environment = environment.each_ref().map(|(name, path)| (*name, path.to_str().unwrap()));
-    let log = as_own_host(&environment, || {
+    let log = Driver::new().in_own_host(|| {
         for format in Format::ALL {
             let (mut host, screen) = (format.load(), Screen::from_environment());
             let player = Player::start(host.activate(Setup::default()));
@@ -65,7 +73,7 @@ fn the_editor_draws_again_and_the_sound_never_stops() {
             let switch = PathBuf::from(std::env::var_os(SWITCH).unwrap());
             lose_for_a_while(switch.clone());
             wait_for_notice_and_motion(&screen);
-            std::fs::write(&switch, "").unwrap();
+            std::fs::write(&switch, "lost").unwrap();
             std::thread::sleep(Duration::from_secs(1));
             host.close_editor();
             std::fs::remove_file(switch).unwrap();
@@ -84,7 +92,7 @@ fn the_standalone_opens_its_window_again_and_its_page_recovers() {
     let mut viewer = Client::connect(port);
     viewer.frame(32);
 
-    std::fs::write(driver.switch(), "").unwrap();
+    std::fs::write(driver.switch(), "lost").unwrap();
     let (status, body) = viewer.ask("GET /frame/32x32 HTTP/1.1\nHost: 127.0.0.1:PORT");
     assert!(status == 500 && body.starts_with(b"the graphics device failed"));
     lose_for_a_while(driver.switch());
@@ -95,17 +103,77 @@ fn the_standalone_opens_its_window_again_and_its_page_recovers() {
 
 #[test]
 fn a_render_says_so_and_leaves_nothing() {
-    let (driver, folder) = (Driver::new(), tempfile::tempdir().unwrap());
-    let mut command = orbvox();
-    command.envs(driver.environment()).current_dir(&folder).stderr(Stdio::piped());
-    let mut render = Running::start(command.args(["render", "--demo", "--fps=240", "-o", "a.png"]));
-    wait_until("a frame is written", || {
-        let mut staging = std::fs::read_dir(&folder).unwrap().flatten();
-        staging.any(|entry| std::fs::read_dir(entry.path()).unwrap().count() > 0)
+    for (fault, cause) in [("lost", "it was lost"), ("unfinished", "it drew nothing for 30 s")] {
+        let (driver, folder) = (Driver::new(), tempfile::tempdir().unwrap());
+        let mut command = orbvox();
+        command.envs(driver.environment()).current_dir(&folder).stderr(Stdio::piped());
+        let mut render =
+            Running::start(command.args(["render", "--demo", "--fps=240", "-o", "a.png"]));
+        wait_until("a frame is written", || {
+            let mut staging = std::fs::read_dir(&folder).unwrap().flatten();
+            staging.any(|entry| std::fs::read_dir(entry.path()).unwrap().count() > 0)
+        });
+        std::fs::write(driver.switch(), fault).unwrap();
+        assert_eq!(render.wait().code(), Some(1));
+        let message = std::io::read_to_string(render.0.stderr.take().unwrap()).unwrap();
+        assert!(
+            message.contains(&format!("error: the graphics device failed: {cause}")),
+            "{message}"
+        );
+        assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+    }
+}
+
+/// Runs `body` while a viewer's frame hangs in this call of the driver. It must end by itself.
+fn while_stalled_in(call: &str, port: u16, body: impl FnOnce()) {
+    let switch = PathBuf::from(std::env::var_os(SWITCH).unwrap());
+    std::fs::write(&switch, call).unwrap();
+    let mut viewer = Client::connect(port);
+    viewer.send("GET /frame/32x32 HTTP/1.1\nHost: 127.0.0.1:PORT");
+    wait_until("the driver hangs", || switch.with_extension("reached").exists());
+    let (done, watchdog) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        if watchdog.recv_timeout(Duration::from_secs(60)).is_err() {
+            std::process::abort();
+        }
     });
-    std::fs::write(driver.switch(), "").unwrap();
-    assert_eq!(render.wait().code(), Some(1));
-    let message = std::io::read_to_string(render.0.stderr.take().unwrap()).unwrap();
-    assert!(message.contains("error: the graphics device failed: it was lost"), "{message}");
-    assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 0);
+    body();
+    done.send(()).unwrap();
+    std::fs::remove_file(&switch).unwrap();
+    wait_until("the thread that hung has ended", || threads_named("self", "page camera") == 0);
+    std::fs::remove_file(switch.with_extension("reached")).unwrap();
+}
+
+#[test]
+fn a_stalled_device_holds_up_no_call_of_the_host_and_unloading_is_safe() {
+    Driver::new().in_own_host(|| {
+        for format in Format::ALL {
+            for call in ["vkWaitSemaphores", "vkCreateGraphicsPipelines"] {
+                let (mut host, port, other_port) = (format.load(), free_port(), free_port());
+                assert!(host.restore(&serving_state(true, port)));
+                while_stalled_in(call, port, || {
+                    assert!(host.save().contains(&port.to_string()));
+                    assert!(host.restore(&serving_state(false, port)));
+                    TcpListener::bind(("127.0.0.1", port)).unwrap();
+                    assert!(host.restore(&serving_state(true, other_port)));
+                    let page = "GET / HTTP/1.1\nHost: 127.0.0.1:PORT";
+                    assert_eq!(Client::connect(other_port).ask(page).0, 200);
+                    drop(host);
+                    TcpListener::bind(("127.0.0.1", other_port)).unwrap();
+                });
+            }
+        }
+    });
+}
+
+#[test]
+fn a_stalled_device_leaves_the_scene_to_the_editor() {
+    Driver::new().in_own_host(|| {
+        let (instance, port) = (Instance::default(), free_port());
+        instance.page.insist_on(PageChoice { is_on: true, port });
+        while_stalled_in("vkQueueSubmit", port, || {
+            let editor = instance.scene.viewer();
+            wait_until("the scene runs", || editor.advance().scene().ticks() > 10);
+        });
+    });
 }

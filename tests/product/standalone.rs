@@ -112,7 +112,7 @@ fn the_picked_device_and_channel_are_used_and_remembered() {
             .contains("alsa:pulse ")
     );
     desk.remember("device = \"alsa:pulse\"\nchannel = 1\n");
-    let app = desk.launch(&["--set", "skin=banded"]);
+    let app = desk.launch(&[]);
     let _speaker = microphone.speak(&desk.speech_file("pan=stereo|c1=c0"));
     std::thread::sleep(Duration::from_secs(2));
     let rest = desk.settled();
@@ -122,7 +122,7 @@ fn the_picked_device_and_channel_are_used_and_remembered() {
     desk.wait_for_motion(&rest);
     quit(app);
     let saved = std::fs::read_to_string(desk.settings_file()).unwrap();
-    for line in ["device = \"alsa:pulse\"", "channel = 2", "skin = \"banded\"", "drift_x = 0"] {
+    for line in ["device = \"alsa:pulse\"", "channel = 2", "drift_x = 0"] {
         assert!(saved.lines().any(|saved| saved == line), "{line} is not in\n{saved}");
     }
 }

@@ -8,13 +8,12 @@ mod source;
 
 pub use source::{BrowserSource, PageChoice};
 
-use super::bind_error;
-use crate::scene::SharedScene;
+use crate::threads::finish_within;
 use anyhow::Result;
 use camera::Camera;
 use route::{Route, route};
 use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
+use std::net::{Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::{self, JoinHandle};
@@ -24,13 +23,14 @@ const DEFAULT_PORT: u16 = 7878;
 const MAX_CONNECTIONS: usize = 16;
 const MAX_REQUEST_BYTES: u64 = 16 * 1024;
 const IDLE_TIMEOUT: Duration = Duration::from_secs(3);
+const WAIT_FOR_THE_END: Duration = Duration::from_secs(1);
 
 /// With these a browser keeps every reply from other sites, and runs no script but ours.
 const ISOLATION: &str = "Cache-Control: no-store\r\nX-Content-Type-Options: nosniff\r\n\
     Cross-Origin-Resource-Policy: same-origin\r\n\
     Content-Security-Policy: default-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
-/// Dropping it ends every connection and waits for their threads.
+/// Dropping it ends every connection and frees the port, whatever the graphics device is doing.
 struct PageServer {
     address: SocketAddr,
     stop: Arc<AtomicBool>,
@@ -38,13 +38,11 @@ struct PageServer {
 }
 
 impl PageServer {
-    pub fn start(port: u16, scene: Arc<SharedScene>) -> Result<Self> {
-        let wanted = SocketAddr::from((Ipv4Addr::LOCALHOST, port));
-        let listener = TcpListener::bind(wanted).map_err(|error| bind_error(wanted, &error))?;
+    pub fn start(listener: TcpListener, camera: Arc<Camera>) -> Result<Self> {
         let (address, stop) = (listener.local_addr()?, Arc::<AtomicBool>::default());
         let is_stopped = stop.clone();
         let thread = thread::Builder::new().name("page server".into());
-        let thread = thread.spawn(move || accept(&listener, &scene, &is_stopped))?;
+        let thread = thread.spawn(move || accept(&listener, &camera, &is_stopped))?;
         Ok(Self { address, stop, thread: Some(thread) })
     }
 
@@ -57,13 +55,12 @@ impl Drop for PageServer {
     fn drop(&mut self) {
         self.stop.store(true, Ordering::SeqCst);
         // Only a connection wakes a thread that waits for one.
-        if TcpStream::connect_timeout(&self.address, IDLE_TIMEOUT).is_ok() {
-            _ = self.thread.take().map(JoinHandle::join);
-        }
+        _ = TcpStream::connect_timeout(&self.address, WAIT_FOR_THE_END);
+        self.thread.take().and_then(|thread| finish_within(thread, WAIT_FOR_THE_END));
     }
 }
 
-fn accept(listener: &TcpListener, scene: &Arc<SharedScene>, stop: &AtomicBool) {
+fn accept(listener: &TcpListener, camera: &Arc<Camera>, stop: &Arc<AtomicBool>) {
     let mut connections: Vec<(TcpStream, JoinHandle<()>)> = Vec::new();
     for stream in listener.incoming().take_while(|_| !stop.load(Ordering::SeqCst)) {
         connections.retain(|(_, thread)| !thread.is_finished());
@@ -74,9 +71,9 @@ fn accept(listener: &TcpListener, scene: &Arc<SharedScene>, stop: &AtomicBool) {
             continue;
         };
         if connections.len() < MAX_CONNECTIONS {
-            let scene = scene.clone();
+            let (camera, stop) = (camera.clone(), stop.clone());
             let thread = thread::Builder::new().name("page viewer".into()).spawn(move || {
-                _ = converse(&stream, &scene);
+                _ = converse(&stream, &camera, &stop);
                 _ = stream.shutdown(Shutdown::Both);
             });
             connections.extend(thread.map(|thread| (handle, thread)));
@@ -88,12 +85,13 @@ fn accept(listener: &TcpListener, scene: &Arc<SharedScene>, stop: &AtomicBool) {
     }
 }
 
-fn converse(stream: &TcpStream, scene: &Arc<SharedScene>) -> Result<()> {
+fn converse(stream: &TcpStream, camera: &Arc<Camera>, stop: &AtomicBool) -> Result<()> {
     stream.set_read_timeout(Some(IDLE_TIMEOUT))?;
     stream.set_write_timeout(Some(IDLE_TIMEOUT))?;
     stream.set_nodelay(true)?;
     let (mut reader, port) = (BufReader::new(stream), stream.local_addr()?.port());
-    let mut camera = None;
+    // Holding it tells the camera that its size is still in use.
+    let mut latest = None;
     loop {
         let (mut head, mut limited) = (Vec::new(), reader.by_ref().take(MAX_REQUEST_BYTES));
         while !head.ends_with(b"\r\n\r\n") {
@@ -101,12 +99,12 @@ fn converse(stream: &TcpStream, scene: &Arc<SharedScene>) -> Result<()> {
         }
         match route(&head, port) {
             Ok(Route::Text(kind, text)) => reply(stream, "200 OK", kind, text.as_bytes())?,
-            Ok(Route::Frame(size)) => match Camera::shoot(&mut camera, scene, size) {
-                Ok(pixels) => {
+            Ok(Route::Frame(size)) => match camera.shoot(size, stop) {
+                Ok(picture) => {
+                    let pixels = &latest.insert(picture).pixels;
                     reply(stream, "200 OK", "application/octet-stream", pixels.as_flattened())?
                 }
                 Err(error) => {
-                    tracing::error!("Orbvox cannot draw for the browser source: {error:#}");
                     return reply(
                         stream,
                         "500 Cannot Draw",

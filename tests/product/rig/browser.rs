@@ -10,6 +10,18 @@ pub fn free_port() -> u16 {
     TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port()
 }
 
+/// A plugin's state, with only the browser source set.
+pub fn serving_state(is_on: bool, port: u16) -> String {
+    format!(r#"{{"params":{{}},"fields":{{"serve":"{}","port":"{port}"}}}}"#, u8::from(is_on))
+}
+
+/// `process` is an id, or `self`.
+pub fn threads_named(process: impl std::fmt::Display, name: &str) -> usize {
+    let tasks = std::fs::read_dir(format!("/proc/{process}/task")).unwrap().flatten();
+    let names = tasks.filter_map(|task| std::fs::read_to_string(task.path().join("comm")).ok());
+    names.filter(|found| found.trim_end() == name).count()
+}
+
 pub fn chromium(home: &Path) -> Command {
     // Ubuntu has another name for it.
     let mut command = Command::new(if Path::new("/usr/bin/chromium").exists() {
@@ -46,11 +58,16 @@ impl Client {
         Self { stream: BufReader::new(TcpStream::connect(("127.0.0.1", port)).unwrap()), port }
     }
 
-    /// The status and the body. `PORT` in the request stands for the port, and a newline for CRLF.
-    pub fn ask(&mut self, request: &str) -> (u16, Vec<u8>) {
+    /// `PORT` in the request stands for the port, and a newline for CRLF.
+    pub fn send(&mut self, request: &str) {
         let request =
             format!("{request}\n\n").replace("PORT", &self.port.to_string()).replace('\n', "\r\n");
         self.stream.get_mut().write_all(request.as_bytes()).unwrap();
+    }
+
+    /// The status and the body.
+    pub fn ask(&mut self, request: &str) -> (u16, Vec<u8>) {
+        self.send(request);
         let head: Vec<_> = self
             .stream
             .by_ref()

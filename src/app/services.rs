@@ -2,6 +2,7 @@
 
 use super::arguments::WindowOptions;
 use super::input::{Input, Substitute};
+use super::memory::{Memory, Saver};
 use super::midi::Midi;
 use super::saved::{self, Saved};
 use crate::instance::Instance;
@@ -11,22 +12,20 @@ use anyhow::{Result, anyhow};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub struct Session {
+pub struct Services {
     pub instance: Arc<Instance>,
     pub input: Input,
     pub midi: Midi,
-    pub saved: Saved,
+    pub memory: Memory,
+    saver: Saver,
     pub is_stage_open: bool,
     /// The last one that was played or dropped.
     pub file: Option<PathBuf>,
     /// For the user, once.
     pub complaint: Option<String>,
-    /// `--serve` and `--midi` hold for one run. What they asked for is not remembered as a choice.
-    page_by_flag: Option<PageChoice>,
-    midi_by_flag: bool,
 }
 
-impl Session {
+impl Services {
     pub fn start(options: &WindowOptions) -> Result<Self> {
         let overrides = options.look.values()?;
         let loaded = Saved::load(&saved::path()).inspect_err(|error| eprintln!("{error:#}"));
@@ -41,9 +40,11 @@ impl Session {
             let address = osc::listen((options.osc_address, port).into(), instance.hub.clone())?;
             eprintln!("OSC: listening on {address}");
         }
-        let page_by_flag = options.serve.map(|port| PageChoice { is_on: true, port });
-        instance.page.choose(page_by_flag.unwrap_or(saved.page));
-        if let Some(address) = instance.page.address().filter(|_| page_by_flag.is_some()) {
+        match options.serve {
+            Some(port) => instance.page.insist_on(PageChoice { is_on: true, port }),
+            None => instance.page.restore(saved.page),
+        }
+        if let Some(address) = instance.page.address().filter(|_| options.serve.is_some()) {
             eprintln!("Browser source: {}", address.map_err(|problem| anyhow!(problem))?);
         }
 
@@ -53,49 +54,38 @@ impl Session {
         options.play.iter().for_each(|file| input.play(file));
         let midi =
             Midi::start(instance.hub.clone(), options.midi || saved.midi, saved.mappings.clone());
+
+        let (page, is_midi_on) = (instance.page.asked(), midi.choices().0);
+        let memory = Memory::new(Saved { page, midi: is_midi_on, ..saved.clone() });
+        // A knob may be learned while the window is hidden.
+        let learner = midi.clone();
+        let saver = Saver::start(memory.clone(), saved::path(), saved, move |memory| {
+            let midi = learner.choices();
+            memory.note_choices(|choices| (choices.midi, choices.mappings) = midi);
+        })?;
         Ok(Self {
             instance,
             input,
             midi,
-            saved,
+            memory,
+            saver,
             is_stage_open: options.stage,
             file: options.play.clone(),
             complaint,
-            page_by_flag,
-            midi_by_flag: options.midi,
         })
     }
 
-    /// `from_window` fills in what only the window knows.
-    pub fn save_changes(&mut self, from_window: impl FnOnce(&mut Saved)) {
-        let ((midi, mappings), page) = (self.midi.choices(), self.instance.page.choice());
-        let mut now = Saved {
-            settings: self.instance.hub.values.settings(),
-            inputs: self.input.choices(),
-            page: if Some(page) == self.page_by_flag { self.saved.page } else { page },
-            midi: midi && (self.saved.midi || !self.midi_by_flag),
-            mappings,
-            ..self.saved.clone()
-        };
-        from_window(&mut now);
-        if now != self.saved {
-            self.complaint = now.save(&saved::path()).err().map(|error| format!("{error:#}"));
-            self.complaint.iter().for_each(|complaint| eprintln!("{complaint}"));
-            self.saved = now;
-        }
-    }
-
     /// The program ends without waiting for other owners of the instance, so its work ends here.
-    pub fn finish_files(&self) {
+    pub fn finish(&mut self) {
+        self.saver.finish();
         *lock(&self.instance.export) = None;
         lock(&self.instance.recorder).finish();
+        self.instance.page.close();
     }
 }
 
-impl Drop for Session {
+impl Drop for Services {
     fn drop(&mut self) {
-        self.finish_files();
-        // Only now, or the window's last save would remember the page as switched off.
-        self.instance.page.choose(PageChoice::default());
+        self.finish();
     }
 }
