@@ -2,7 +2,11 @@
 
 use crate::rig::host::{Event, Format, Processor, RawBlock, Setup};
 use crate::rig::player::{pass_through, send};
+use crate::rig::screen::{PICTURE, RECORD, Screen, VIDEO_TAB};
+use crate::rig::{as_own_host, wait_until};
 use orbvox::settings::Param;
+use orbvox::settings::timeline::Action;
+use orbvox::takes::{Take, user_folder};
 
 const LENGTH: usize = 64;
 /// The samples on each side of a buffer.
@@ -116,4 +120,40 @@ fn modulation_leaves_the_base_value_alone() {
         });
         assert!(saved[0].is_object() && saved[0] == saved[1], "{saved:?}");
     }
+}
+
+#[test]
+fn a_take_follows_modulation_and_a_position_sent_in_mid_block() {
+    as_own_host(&[], || {
+        let (mut host, screen) = (Format::Clap.load(), Screen::from_environment());
+        let mut processor = host.activate(Setup::default());
+        host.set_offline(true);
+        assert!(host.open_editor(screen.window([0, 0, 1040, 680]), 1.0));
+        wait_until("it draws", || screen.shot(PICTURE).lit() > 0.05);
+        screen.press(&[VIDEO_TAB, RECORD]);
+        host.close_editor();
+
+        // The transport starts 1,000 samples into the block, at ten seconds.
+        let events = &[(1000, Event::Jump(480_000)), (3000, Event::Modulation(Param::Glow, 1.0))];
+        let mut sound = [[0.25_f32; 4000]; 4];
+        let mut channels = sound.each_mut().map(|channel| channel.as_mut_ptr());
+        let (input, output) = channels.split_at_mut(2);
+        let block =
+            RawBlock { length: 4000, input, output, sidechain: &mut [], events, position: None };
+        // SAFETY: each channel is as long as the block.
+        unsafe { processor.process_raw(block, &mut |call| call()) };
+        for position in (483_000..576_000).step_by(3000) {
+            pass_through(&mut *processor, &[&[0.25; 3000][..]; 2], &[], Some(position));
+        }
+
+        let takes = || Take::list(&user_folder());
+        wait_until("it is on disk", || takes().iter().any(|take| take.seconds >= 2.0));
+        let [take] = &takes()[..] else { panic!("more than one take") };
+        assert_eq!((take.start_seconds, take.seconds), (10.0, 2.0));
+        let glows = take.cues().unwrap().filter_map(|cue| match cue.unwrap().action {
+            Action::Set(Param::Glow, value) => Some(value),
+            _ => None,
+        });
+        assert_eq!(glows.last(), Some(Param::Glow.spec().value_at(1.0)));
+    });
 }
