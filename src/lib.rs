@@ -7,9 +7,9 @@ mod threads;
 
 pub mod settings;
 
-pub mod tap;
-
 pub mod analysis;
+
+pub mod tap;
 
 pub mod body;
 

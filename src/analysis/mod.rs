@@ -4,13 +4,17 @@ mod auto_level;
 mod bands;
 mod conversation;
 mod demo_voice;
+mod fold;
 mod noise_floor;
+mod presence;
 mod resample;
 mod spectrum;
 
 pub use bands::{BAND_EDGES, Reading};
 pub use conversation::Conversation;
 pub use demo_voice::demo_voice;
+pub use fold::{Fold, Likeness};
+pub use presence::Presence;
 pub use resample::Resampler;
 pub use spectrum::{BINS, WINDOW};
 
@@ -23,6 +27,9 @@ pub const SAMPLE_RATE: usize = 48_000;
 pub const TICKS_PER_SECOND: usize = 60;
 pub const TICK_SAMPLES: usize = SAMPLE_RATE / TICKS_PER_SECOND;
 pub const TICK_SECONDS: f64 = 1.0 / TICKS_PER_SECOND as f64;
+
+/// Small enough for an FFT in f32.
+pub const LOUDEST_SAMPLE: f32 = 1e4;
 
 /// The mono samples of one tick.
 pub type Hop = [f32; TICK_SAMPLES];
@@ -54,8 +61,8 @@ impl Analyser {
     }
 }
 
-/// Silences what is not finite, and keeps the rest small enough for an FFT in f32.
+/// Silences what is not finite, and limits the rest.
+#[inline]
 pub fn tame(sample: f32) -> f32 {
-    const LIMIT: f32 = 1e4;
-    if sample.is_finite() { sample.clamp(-LIMIT, LIMIT) } else { 0.0 }
+    if sample.is_finite() { sample.clamp(-LOUDEST_SAMPLE, LOUDEST_SAMPLE) } else { 0.0 }
 }

@@ -1,6 +1,7 @@
 //! The command line's grammar.
 
 use crate::export::{FrameRate, Performance, Plan, Source};
+use crate::media::{Cancel, Pick};
 use crate::render::parse_size;
 use crate::settings::preset::{Library, look_of};
 use crate::settings::timeline::{self, parse_time};
@@ -8,6 +9,7 @@ use crate::settings::{Param, parse_assignment};
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::UVec2;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -23,12 +25,17 @@ Examples:
   orbvox render voice.wav -o voice.mp4 --preset ember
   orbvox render voice.wav -o overlay.mov --set background=transparent
   orbvox render voice.wav -o short.mp4 --size 1080x1920 --from 1:00 --to 1:30
-  orbvox render voice.wav --at 2.5 -o still.png --set skin=banded";
+  orbvox render voice.wav --at 2.5 -o still.png --set skin=banded
+  orbvox render stream.mkv --track 2 -o voice.mp4
+
+The exit status is 3 if the file was written, but nothing was heard or the input broke off.";
 
 const ANALYSE_EXAMPLES: &str = "\
 Examples:
   orbvox analyse voice.wav --set auto_level=off
-  orbvox analyse host.wav --other guest.wav";
+  orbvox analyse host.wav --other guest.wav
+
+The exit status is 3 if nothing was heard or the input broke off.";
 
 const COMPLETION_EXAMPLES: &str = "\
 Examples:
@@ -155,6 +162,12 @@ pub struct PerformanceOptions {
     /// Use the built-in voice in place of INPUT
     #[arg(long, conflicts_with = "input")]
     demo: bool,
+    /// Use this sound track of INPUT, counted from 1, instead of finding the voice
+    #[arg(long, value_name = "N", conflicts_with = "demo")]
+    track: Option<NonZeroUsize>,
+    /// Use only this channel, counted from 1
+    #[arg(long, value_name = "N", conflicts_with = "demo")]
+    channel: Option<NonZeroUsize>,
     #[command(flatten)]
     look: LookOptions,
     /// A file of timed changes, with lines such as `2.5 state=thinking`
@@ -166,15 +179,28 @@ pub struct PerformanceOptions {
 }
 
 impl PerformanceOptions {
-    pub fn open(&self) -> Result<Performance> {
+    /// From here on, Ctrl-C sets off `cancel`.
+    pub fn open(&self, cancel: &Cancel) -> Result<Performance> {
         let timeline =
             self.timeline.as_deref().map(|file| timeline::load(file, &Library::of_user()));
-        Ok(Performance {
-            other: self.other.as_deref().map(Source::open).transpose()?,
-            values: self.look.values()?,
-            timeline: timeline.transpose()?.unwrap_or_default(),
-            source: self.input.as_deref().map_or(Ok(Source::Demo), Source::open)?,
-        })
+        let (values, timeline) = (self.look.values()?, timeline.transpose()?.unwrap_or_default());
+        // Only now: those two may wait on a pipe, and so far there is nothing to clear away.
+        let interrupted = cancel.clone();
+        ctrlc::set_handler(move || interrupted.cancel())?;
+
+        let open = |path: &PathBuf| Source::open_until(path, cancel);
+        let [track, channel] = [self.track, self.channel].map(|number| Some(number?.get() - 1));
+        let other = self.other.as_ref().map(open).transpose()?;
+        let source = self.input.as_ref().map_or(Ok(Source::Demo), open)?;
+        Ok(Performance { source: source.picking(Pick { track, channel }), other, values, timeline })
+    }
+
+    /// The inputs that a `Performance` no longer knows the names of.
+    pub fn files_read_at_the_start(&self) -> Vec<PathBuf> {
+        // The shell may have connected a file to the standard input.
+        let is_piped = self.input.iter().chain(&self.other).any(|path| path.as_os_str() == "-");
+        let piped = is_piped.then(|| "/dev/stdin".into());
+        [self.timeline.clone(), self.look.preset.clone(), piped].into_iter().flatten().collect()
     }
 }
 

@@ -3,16 +3,20 @@
 use super::arguments::{AnalyseOptions, Arguments, Listing, RenderOptions};
 use super::input;
 use crate::body::applies;
-use crate::export::{self, Progress, Replay};
+use crate::export::{self, Progress, Replay, Report};
+use crate::media::{Cancel, until_cancelled};
 use crate::settings::preset::{Library, Preset};
 use crate::settings::{BODY_IDS, Param, SKINS};
 use anyhow::Result;
 use clap::CommandFactory;
 use serde::Serialize;
 use std::io::{BufWriter, IsTerminal, Write, stderr, stdout};
-use std::sync::Arc;
+use std::process::ExitCode;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
+
+/// The result was kept, but nothing was heard or an input broke off.
+const FAULTY_INPUT: u8 = 3;
 
 #[derive(Serialize)]
 struct TickLine<'a> {
@@ -26,9 +30,17 @@ struct TickLine<'a> {
     bins: Option<&'a [u8]>,
 }
 
-pub fn analyse(options: AnalyseOptions) -> Result<()> {
-    let performance = options.performance.open()?;
-    let mut replay = Replay::new(&performance, &Default::default())?;
+pub fn analyse(options: AnalyseOptions) -> Result<ExitCode> {
+    let (cancel, mut report) = (Cancel::default(), Report::default());
+    let performance = options.performance.open(&cancel)?;
+    let mut replay = Replay::new(&performance, &cancel, &mut report)?;
+    // Whoever reads the lines may stall, and Ctrl-C must still clear a piped input away.
+    let print = move || print_ticks(&mut replay, options.bins).map(|()| replay);
+    until_cancelled(&cancel, print)?.finish(&mut report)?;
+    Ok(tell(&report))
+}
+
+fn print_ticks(replay: &mut Replay, with_bins: bool) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
     while let Some(reading) = replay.tick()? {
         let line = TickLine {
@@ -38,7 +50,7 @@ pub fn analyse(options: AnalyseOptions) -> Result<()> {
             active: reading.active,
             push: reading.push,
             state: replay.scene().state().id(),
-            bins: options.bins.then_some(replay.scene().bins()),
+            bins: with_bins.then_some(replay.scene().bins()),
         };
         serde_json::to_writer(&mut out, &line).map_err(std::io::Error::from)?;
         writeln!(out)?;
@@ -46,20 +58,24 @@ pub fn analyse(options: AnalyseOptions) -> Result<()> {
     Ok(out.flush()?)
 }
 
-pub fn render(options: RenderOptions) -> Result<()> {
-    let (performance, plan) = (options.performance.open()?, options.plan());
-    let progress = Arc::<Progress>::default();
-    let interrupted = progress.clone();
-    ctrlc::set_handler(move || interrupted.cancel())?;
+pub fn render(options: RenderOptions) -> Result<ExitCode> {
+    let (plan, progress) = (options.plan(), Progress::default());
+    plan.check_spares(&options.performance.files_read_at_the_start(), options.at.is_some())?;
+    let performance = options.performance.open(&progress.cancel)?;
     if options.at.is_some() {
-        return export::still(&performance, &plan, &progress);
+        return Ok(tell(&export::still(&performance, &plan, &progress)?));
     }
     let started = Instant::now();
     let report = with_progress_bar(&progress, || export::video(performance, &plan, &progress))?;
     let (frames, seconds) = (report.frames, started.elapsed().as_secs_f64());
     eprintln!("Wrote {frames} frames to {} in {seconds:.1} s", plan.output.display());
+    Ok(tell(&report))
+}
+
+fn tell(report: &Report) -> ExitCode {
     report.notes.iter().for_each(|note| eprintln!("{note}"));
-    Ok(())
+    report.faults.iter().for_each(|fault| eprintln!("warning: {fault}"));
+    if report.faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::from(FAULTY_INPUT) }
 }
 
 /// A terminal gets one line that redraws. A log gets a new line now and then.

@@ -1,7 +1,7 @@
 //! `orbvox doctor`: what this computer has for Orbvox, and how to mend what it lacks.
 
 use super::{input, plugin_folders, saved};
-use crate::export::Format;
+use crate::export::{Encoders, Format};
 use crate::media::locate;
 use crate::render::{Alpha, Offscreen, best_adapter};
 use crate::scene::Scene;
@@ -68,9 +68,8 @@ fn ffmpeg() -> Result<String> {
     let [encoders, banner] =
         [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
     let lacks = |format: &Format| {
-        let options = format.encoder_options(false);
-        let mut needed = options.split("-c:").skip(1).filter_map(|rest| rest.split(' ').nth(1));
-        needed.any(|encoder| !encoders.contains(&format!(" {encoder} ")))
+        let Encoders { picture, sound } = format.encoders();
+        picture.into_iter().chain(sound).any(|name| !encoders.contains(&format!(" {name} ")))
     };
     let unwritable: Vec<_> = Format::ALL.into_iter().filter(lacks).map(Format::ending).collect();
     ensure!(
@@ -79,6 +78,7 @@ fn ffmpeg() -> Result<String> {
         unwritable.join(", "),
         locate::HOW_TO_INSTALL
     );
+    locate::program("ffprobe")?;
     Ok(format!("{file}, version {}", banner.split(' ').nth(2).unwrap_or("unknown")))
 }
 

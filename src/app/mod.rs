@@ -27,16 +27,17 @@ pub fn main() -> ExitCode {
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
     let arguments = Arguments::parse();
+    let succeeded = |()| ExitCode::SUCCESS;
     let outcome = match arguments.command {
-        None => window::run(arguments.window),
+        None => window::run(arguments.window).map(succeeded),
         Some(Command::Analyse(options)) => commands::analyse(options),
         Some(Command::Render(options)) => commands::render(options),
-        Some(Command::List { what }) => commands::list(what),
-        Some(Command::Doctor) => doctor::report(),
-        Some(Command::Completions { shell }) => commands::completions(shell),
+        Some(Command::List { what }) => commands::list(what).map(succeeded),
+        Some(Command::Doctor) => doctor::report().map(succeeded),
+        Some(Command::Completions { shell }) => commands::completions(shell).map(succeeded),
     };
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         // Whoever read our output has seen enough.
         Err(error) if is_broken_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {

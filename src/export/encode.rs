@@ -1,12 +1,12 @@
 //! Feeds frames and sound to the ffmpeg that writes a video file.
 
 use super::output::{Pending, Sink};
+use super::soundtrack::Soundtrack;
 use super::{Format, Plan, Progress};
 use crate::media::{Cancel, Ffmpeg, file_argument};
 use crate::render::Picture;
 use anyhow::{Context, Result, bail, ensure};
 use std::io::Write;
-use std::path::Path;
 
 /// The file is converted as BT.709 and says so, or players would guess.
 const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bilinear+accurate_rnd,\
@@ -14,52 +14,35 @@ const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bilinear
 /// One palette for the whole file would hold every frame in memory.
 const PALETTE_A_FRAME: &str = "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=bayer:bayer_scale=4";
 
-/// The fields drop in order, so ffmpeg is gone before its file is deleted.
+/// The fields drop in order, so ffmpeg is gone before its files are deleted.
 pub struct Encoder {
     ffmpeg: Ffmpeg,
     frames: Box<dyn Write + Send>,
     output: Pending,
+    _soundtrack: Option<Soundtrack>,
 }
 
 impl Encoder {
     pub fn start(
         format: Format,
         plan: &Plan,
-        audio: &Path,
+        output: Pending,
+        soundtrack: Option<Soundtrack>,
         alpha: bool,
         cancel: &Cancel,
     ) -> Result<Self> {
-        let output = Pending::new(&plan.output, plan.force)?;
         let (size, rate) = (format!("{}x{}", plan.size.x, plan.size.y), plan.rate.to_string());
         let mut command = Ffmpeg::command()?;
         command.args(["-f", "rawvideo", "-pix_fmt", if alpha { "rgba" } else { "rgb0" }]);
         command.args(["-s", &size, "-framerate", &rate, "-i", "-"]);
-        if format == Format::Gif {
-            command.args(["-vf", PALETTE_A_FRAME]);
-        } else {
-            command.arg("-i").arg(file_argument(audio)).args(["-map", "0:v", "-map", "1:a:0"]);
-            command.args(["-vf", TO_BT709, "-af", &sound_filter(plan)]);
-            command.args(["-map_metadata", "-1", "-map_chapters", "-1"]);
+        if let Some(soundtrack) = &soundtrack {
+            soundtrack.hand_to(&mut command);
         }
-        command
-            .args(format.encoder_options(alpha).split(' '))
-            .arg("-y")
-            .arg(file_argument(&output.partial));
+        command.args(["-vf", if format == Format::Gif { PALETTE_A_FRAME } else { TO_BT709 }]);
+        command.args(format.encoder_options(alpha)).arg("-y").arg(file_argument(&output.partial));
         let (ffmpeg, frames) = Ffmpeg::start_with_input(command, cancel)?;
-        Ok(Self { ffmpeg, frames, output })
+        Ok(Self { ffmpeg, frames, output, _soundtrack: soundtrack })
     }
-}
-
-/// Counts samples from the first, as the analysis does, whatever the file's own timestamps say.
-/// Integers have no NaN, which would stop an encoder.
-fn sound_filter(plan: &Plan) -> String {
-    let sample_at = |frame| (plan.rate.seconds_at(frame) * 48_000.0).round();
-    let (start, frames) = (sample_at(plan.frames().start), plan.frames());
-    let end = plan.to.map_or(String::new(), |_| format!(":end_sample={}", sample_at(frames.end)));
-    format!(
-        "aformat=sample_fmts=s32:sample_rates=48000,atrim=start_sample={start}{end},\
-         asetpts=N/SR/TB,aresample,aformat=channel_layouts=mono|stereo"
-    )
 }
 
 impl Sink for Encoder {

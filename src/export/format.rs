@@ -13,6 +13,12 @@ pub enum Format {
     Png,
 }
 
+/// ffmpeg's names for the encoders that a format needs.
+pub struct Encoders {
+    pub picture: Option<&'static str>,
+    pub sound: Option<&'static str>,
+}
+
 const BT709_TAGS: &str =
     "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 
@@ -51,24 +57,36 @@ impl Format {
         Ok(())
     }
 
-    /// ffmpeg's options for the output, separated by spaces.
-    pub fn encoder_options(self, alpha: bool) -> String {
+    pub fn encoders(self) -> Encoders {
+        let (picture, sound) = match self {
+            Self::Mp4 => (Some("libx264"), Some("aac")),
+            Self::Mov => (Some("prores_ks"), Some("pcm_s24le")),
+            Self::Webm => (Some("libvpx-vp9"), Some("libopus")),
+            Self::Gif => (Some("gif"), None),
+            Self::Png => (None, None),
+        };
+        Encoders { picture, sound }
+    }
+
+    /// ffmpeg's options for the output.
+    pub fn encoder_options(self, alpha: bool) -> Vec<String> {
         let a = if alpha { "a" } else { "" };
-        match self {
+        let tuning = match self {
             Self::Mp4 => format!(
-                "-c:v libx264 -preset fast -crf 15 -pix_fmt yuv420p {BT709_TAGS} \
-                 -c:a aac -b:a 192k -movflags +faststart -f mp4"
+                "-preset fast -crf 15 -pix_fmt yuv420p {BT709_TAGS} -b:a 192k -movflags +faststart"
             ),
             Self::Mov => format!(
-                "-c:v prores_ks -profile:v 4444 -qscale:v 4 -pix_fmt yuv{a}444p10le {BT709_TAGS} \
-                 -c:a pcm_s24le -movflags +write_colr -f mov"
+                "-profile:v 4444 -qscale:v 4 -pix_fmt yuv{a}444p10le {BT709_TAGS} \
+                 -movflags +write_colr"
             ),
             Self::Webm => format!(
-                "-c:v libvpx-vp9 -crf 20 -b:v 0 -cpu-used 5 -row-mt 1 -pix_fmt yuv{a}420p {BT709_TAGS} \
-                 -c:a libopus -b:a 160k -f webm"
+                "-crf 20 -b:v 0 -cpu-used 5 -row-mt 1 -pix_fmt yuv{a}420p {BT709_TAGS} -b:a 160k"
             ),
-            Self::Gif => "-f gif".into(),
-            Self::Png => String::new(),
-        }
+            Self::Gif | Self::Png => String::new(),
+        };
+        let (Encoders { picture, sound }, container) = (self.encoders(), self.ending());
+        let named = [("-c:v", picture), ("-c:a", sound), ("-f", Some(&container))];
+        let named = named.into_iter().filter_map(|(option, name)| Some([option, name?])).flatten();
+        named.chain(tuning.split_whitespace()).map(str::to_owned).collect()
     }
 }

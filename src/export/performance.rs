@@ -5,6 +5,7 @@ use crate::settings::timeline::{Action, Cue};
 use crate::settings::{Background, Param};
 use anyhow::Result;
 use std::iter::Peekable;
+use std::path::PathBuf;
 
 pub struct Performance {
     pub source: Source,
@@ -26,6 +27,10 @@ pub(super) struct Survey {
 }
 
 impl Performance {
+    pub(super) fn files(&self) -> Vec<PathBuf> {
+        self.other.iter().chain([&self.source]).flat_map(Source::files).collect()
+    }
+
     /// The take's cues, then the timeline's.
     pub(super) fn cues(&self) -> Result<[Cues; 2]> {
         let pinned: Vec<Param> = self.values.iter().map(|&(param, _)| param).collect();
@@ -34,9 +39,9 @@ impl Performance {
             Ok(Action::Hold(_)) => !pinned.contains(&Param::State),
             _ => true,
         };
-        let recorded: Box<dyn Iterator<Item = _> + Send> = match &self.source {
-            Source::Take(take) => Box::new(take.cues()?.filter(is_free)),
-            _ => Box::new(std::iter::empty()),
+        let recorded: Box<dyn Iterator<Item = _> + Send> = match self.source.take() {
+            Some(take) => Box::new(take.cues()?.filter(is_free)),
+            None => Box::new(std::iter::empty()),
         };
         Ok([recorded, Box::new(self.timeline.clone().into_iter().map(Ok))].map(Iterator::peekable))
     }

@@ -1,9 +1,11 @@
 //! What a render is asked to make.
 
-use super::FrameRate;
+use super::sequence::Sequence;
+use super::{Format, FrameRate};
+use anyhow::{Result, ensure};
 use glam::UVec2;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 pub struct Plan {
     pub output: PathBuf,
@@ -19,4 +21,32 @@ impl Plan {
     pub(super) fn frames(&self) -> Range<u64> {
         self.rate.frame_from(self.from)..self.to.map_or(u64::MAX, |to| self.rate.frame_from(to))
     }
+
+    /// Refuses a plan that would write over one of these, by any of its names.
+    pub fn check_spares(&self, inputs: &[PathBuf], is_still: bool) -> Result<()> {
+        let mut outputs = vec![self.output.clone()];
+        if !is_still && Format::of(&self.output)? == Format::Png {
+            let folder = std::path::absolute(&self.output)?.with_file_name("");
+            let files = folder.read_dir().into_iter().flatten().flatten().map(|file| file.path());
+            outputs = files.filter(|file| Sequence::replaces(&self.output, file)).collect();
+        }
+        let inputs: Vec<_> = inputs.iter().filter_map(|input| identity(input)).collect();
+        for output in outputs {
+            let is_input = identity(&output).is_some_and(|output| inputs.contains(&output));
+            ensure!(!is_input, "{} is the input: choose another name", output.display());
+        }
+        Ok(())
+    }
+}
+
+#[cfg(unix)]
+fn identity(file: &Path) -> Option<impl PartialEq + use<>> {
+    use std::os::unix::fs::MetadataExt;
+    file.metadata().ok().map(|file| (file.dev(), file.ino()))
+}
+
+/// This misses a hard link, which loses nothing: a render replaces the name, not the content.
+#[cfg(not(unix))]
+fn identity(file: &Path) -> Option<PathBuf> {
+    file.canonicalize().ok()
 }

@@ -1,65 +1,50 @@
 //! Plays a performance from its start, tick by tick.
 
+use super::listener::Listener;
 use super::performance::Cues;
-use super::{Performance, Source};
-use crate::analysis::{Hop, Reading, SAMPLE_RATE, TICK_SAMPLES, TICK_SECONDS, demo_voice};
-use crate::media::{Cancel, Decoder};
+use super::sound::Sound;
+use super::{Performance, Report};
+use crate::analysis::{Reading, TICK_SECONDS};
+use crate::media::{Cancel, Pick, Recording};
 use crate::scene::{Frame, Scene};
 use crate::settings::Settings;
 use anyhow::Result;
-use std::path::PathBuf;
 
 /// Keeps a time such as 0.35 s from falling just short of its tick. It is far under one sample.
 const ROUNDING_SECONDS: f64 = 1e-6;
 
-enum Sound {
-    Memory(std::vec::IntoIter<f32>),
-    Decoded(Decoder),
-}
-
-impl Sound {
-    fn open(file: Option<PathBuf>, cancel: &Cancel) -> Result<Self> {
-        Ok(match file {
-            Some(file) => Self::Decoded(Decoder::open(&file, SAMPLE_RATE as u32, 1, cancel)?),
-            None => Self::Memory(demo_voice().into_iter()),
-        })
-    }
-
-    /// Also says how much of the hop is sound. Silence fills the rest.
-    fn next_hop(&mut self) -> Result<(Hop, usize)> {
-        let mut hop = [0.0; TICK_SAMPLES];
-        let count = match self {
-            Self::Memory(samples) => {
-                hop.iter_mut().zip(samples).map(|(slot, sample)| *slot = sample).count()
-            }
-            Self::Decoded(decoder) => decoder.read(&mut hop)?,
-        };
-        Ok((hop, count))
-    }
-}
-
 pub struct Replay {
     scene: Scene,
-    sound: Sound,
-    other: Option<Sound>,
+    own: Listener,
+    other: Option<Listener>,
     cues: [Cues; 2],
-    samples_read: u64,
 }
 
 impl Replay {
-    pub fn new(performance: &Performance, cancel: &Cancel) -> Result<Self> {
-        let other = match (&performance.other, &performance.source) {
-            (Some(other), _) => other.audio_file(),
-            (None, Source::Take(take)) => take.other(),
-            _ => None,
+    /// The report learns which tracks and channels were taken.
+    pub fn new(performance: &Performance, cancel: &Cancel, report: &mut Report) -> Result<Self> {
+        let own = Sound::of(&performance.source, cancel, report)?;
+        let recorded_other = performance
+            .source
+            .take()
+            .and_then(|take| take.other().map(|file| Recording::of_floats(&file, 1, take.seconds)));
+        let other = match (&performance.other, recorded_other) {
+            (Some(other), _) => Some(Sound::of(other, cancel, report)?),
+            (None, Some(other)) => {
+                Some(Sound::of_recording(other, Pick::default(), cancel, report)?)
+            }
+            (None, None) => None,
         };
         Ok(Self {
             scene: Scene::new(Settings::default().with(performance.values.iter().copied())),
-            sound: Sound::open(performance.source.audio_file(), cancel)?,
-            other: other.map(|file| Sound::open(Some(file), cancel)).transpose()?,
+            own: Listener::new(own, cancel)?,
+            other: other.map(|other| Listener::new(other, cancel)).transpose()?,
             cues: performance.cues()?,
-            samples_read: 0,
         })
+    }
+
+    pub(super) fn sound(&self) -> &Sound {
+        &self.own.sound
     }
 
     pub fn scene(&self) -> &Scene {
@@ -67,14 +52,13 @@ impl Replay {
     }
 
     pub fn seconds_read(&self) -> f64 {
-        self.samples_read as f64 / SAMPLE_RATE as f64
+        self.own.seconds_read()
     }
 
     /// `None` means that the sound ended within this tick, and silence filled the rest.
     pub fn tick(&mut self) -> Result<Option<Reading>> {
-        let (hop, count) = self.sound.next_hop()?;
-        let other = self.other.as_mut().map(Sound::next_hop).transpose()?;
-        self.samples_read += count as u64;
+        let hop = self.own.next_hop()?;
+        let other = self.other.as_mut().map(Listener::next_hop).transpose()?;
         let end = (self.scene.ticks() + 1) as f64 * TICK_SECONDS - ROUNDING_SECONDS;
         for cues in &mut self.cues {
             while let Some(cue) =
@@ -83,8 +67,24 @@ impl Replay {
                 self.scene.apply(cue?.action);
             }
         }
-        let reading = self.scene.tick_beside(&hop, other.as_ref().map(|(hop, _)| hop));
-        Ok((count == TICK_SAMPLES).then_some(reading))
+        let reading = self.scene.tick_beside(&hop, other.as_ref());
+        self.own.has_heard_sound |= reading.active;
+        Ok((!self.own.has_ended).then_some(reading))
+    }
+
+    /// Tells the report if a file broke off within what was played.
+    pub(super) fn report_breaks(&self, report: &mut Report) -> Result<()> {
+        [&self.own].into_iter().chain(&self.other).try_for_each(|side| side.report_break(report))
+    }
+
+    /// Tells the report what was wrong with the sound.
+    pub fn finish(self, report: &mut Report) -> Result<()> {
+        self.report_breaks(report)?;
+        report.faults.extend(self.own.complaint_of_silence()?);
+        if let Some(other) = self.other {
+            report.notes.extend(other.complaint_of_silence()?);
+        }
+        Ok(())
     }
 
     /// Shows the tick in which this time lies, or `None` past the end. Times must not go back.

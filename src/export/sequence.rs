@@ -75,7 +75,6 @@ impl Sequence {
     }
 
     /// Whether a render to `pattern` could overwrite or remove `file`, or the file that it links to.
-    #[allow(dead_code)]
     pub fn replaces(pattern: &Path, file: &Path) -> bool {
         let names = Names::from_pattern(pattern);
         let real_folder = |file: &Path| folder_of(file).ok()?.canonicalize().ok();

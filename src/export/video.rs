@@ -3,15 +3,16 @@
 use super::encode::Encoder;
 use super::output::{Pending, Sink};
 use super::sequence::Sequence;
-use super::{Format, Performance, Plan, Progress, Replay};
+use super::soundtrack::Soundtrack;
+use super::{Format, Performance, Plan, Progress, Replay, Report};
 use crate::render::{Alpha, Offscreen, Picture};
 use anyhow::{Context, Result, bail, ensure};
+use std::ops::Range;
 use std::sync::mpsc;
 
-pub struct Report {
-    pub frames: u64,
-    /// What the user should know about the result.
-    pub notes: Vec<String>,
+enum Output {
+    Frames(Sequence),
+    File(Pending),
 }
 
 /// Replays without drawing, in steps short enough for a cancel to be prompt.
@@ -19,59 +20,75 @@ fn skip_to(replay: &mut Replay, seconds: f64, progress: &Progress) -> Result<()>
     while replay.seconds_read() < seconds - 1.0 && replay.tick()?.is_some() {
         progress.check_is_wanted()?;
     }
-    let is_within = replay.frame_at(seconds)?.is_some();
-    let end = replay.seconds_read();
-    ensure!(is_within, "{seconds} s is past the end of the sound, at {end:.2} s");
-    Ok(())
+    if replay.frame_at(seconds)?.is_some() {
+        return Ok(());
+    }
+    let (end, mut report) = (replay.seconds_read(), Report::default());
+    replay.report_breaks(&mut report)?;
+    let past = format!("{seconds} s is past the end of the sound, at {end:.2} s");
+    bail!([vec![past], report.faults].concat().join(". "))
 }
 
 /// Draws the moment `plan.from`.
-pub fn still(performance: &Performance, plan: &Plan, progress: &Progress) -> Result<()> {
+pub fn still(performance: &Performance, plan: &Plan, progress: &Progress) -> Result<Report> {
     let is_png = Format::of(&plan.output).is_ok_and(|format| format == Format::Png);
     ensure!(is_png, "a still is a PNG file: end the name {} with .png", plan.output.display());
+    plan.check_spares(&performance.files(), true)?;
     let output = Pending::new(&plan.output, plan.force)?;
-    let mut replay = Replay::new(performance, &progress.cancel)?;
+    let mut report = Report { frames: 1, ..Report::default() };
+    let mut replay = Replay::new(performance, &progress.cancel, &mut report)?;
     skip_to(&mut replay, plan.from, progress)?;
     let frame = replay.frame_at(plan.from)?.context("no frame")?;
     let png = Offscreen::new(plan.size, Alpha::Straight)?.draw(&frame)?.to_png()?;
     std::fs::write(&output.partial, png)
         .with_context(|| format!("cannot write {}", plan.output.display()))?;
-    output.commit()
+    replay.finish(&mut report)?;
+    output.commit()?;
+    Ok(report)
 }
 
-pub fn video(mut performance: Performance, plan: &Plan, progress: &Progress) -> Result<Report> {
-    let (format, frames) = (Format::of(&plan.output)?, plan.frames());
+pub fn video(performance: Performance, plan: &Plan, progress: &Progress) -> Result<Report> {
+    let (format, mut frames) = (Format::of(&plan.output)?, plan.frames());
     format.check(plan)?;
     ensure!(!frames.is_empty(), "--to must lie at least a frame after --from");
+    plan.check_spares(&performance.files(), false)?;
     let survey = performance.survey()?;
-    performance.source.put_on_disk()?;
-    let audio = performance.source.audio_file().context("no sound")?;
-    let is_the_input = plan
-        .output
-        .canonicalize()
-        .is_ok_and(|out| audio.canonicalize().is_ok_and(|input| input == out));
-    ensure!(!is_the_input, "{} is the input: choose another name", plan.output.display());
-
     let alpha = survey.is_ever_transparent && format.holds_alpha();
-    let sink: Box<dyn Sink> = match format {
-        Format::Png => Box::new(Sequence::start(&plan.output, frames.clone(), plan.force)?),
-        _ => Box::new(Encoder::start(format, plan, &audio, alpha, &progress.cancel)?),
+    // A name that is taken is refused before the sound is read.
+    let output = match format {
+        Format::Png => Output::Frames(Sequence::start(&plan.output, frames.clone(), plan.force)?),
+        _ => Output::File(Pending::new(&plan.output, plan.force)?),
     };
-    let mut replay = Replay::new(&performance, &progress.cancel)?;
+
+    let (cancel, mut report) = (&progress.cancel, Report::default());
+    let mut replay = Replay::new(&performance, cancel, &mut report)?;
     skip_to(&mut replay, plan.rate.seconds_at(frames.start), progress)?;
-    let end = performance
-        .source
-        .claimed_seconds()
-        .map(|seconds| plan.rate.frame_from(seconds).min(frames.end));
-    progress.expect(end.unwrap_or(0).saturating_sub(frames.start));
+    let mut seconds = replay.sound().selection().and_then(|file| file.recording.claimed_seconds);
+    let mut soundtrack = None;
+    if format.encoders().sound.is_some() {
+        let written = Soundtrack::write(replay.sound(), plan, cancel, &mut report)?;
+        // A file that is still being recorded must not give more picture than sound.
+        frames.end = frames.end.min(plan.rate.frame_from(written.end_seconds) + 1);
+        (seconds, soundtrack) = (Some(written.end_seconds), Some(written));
+    }
+    let end = seconds.map_or(0, |seconds| plan.rate.frame_from(seconds).min(frames.end));
+    progress.expect(end.saturating_sub(frames.start));
+    let mut sink: Box<dyn Sink> = match output {
+        Output::Frames(sequence) => Box::new(sequence),
+        Output::File(file) => {
+            Box::new(Encoder::start(format, plan, file, soundtrack, alpha, cancel)?)
+        }
+    };
     // Premultiplied colour with its alpha dropped is the picture over black.
     let offscreen = Offscreen::new(
         plan.size,
         if format.holds_alpha() { Alpha::Straight } else { Alpha::Premultiplied },
     )?;
-    pump(replay, offscreen, sink, plan, progress)?;
+    pump(&mut replay, offscreen, &mut *sink, frames, plan, progress)?;
+    replay.finish(&mut report)?;
+    sink.finish(progress)?;
 
-    let mut notes = Vec::new();
+    let notes = &mut report.notes;
     if survey.is_ever_transparent && !alpha {
         notes.push(
             "This format has no alpha, so the background is black. Use .mov, .webm or .png.".into(),
@@ -83,19 +100,20 @@ pub fn video(mut performance: Performance, plan: &Plan, progress: &Progress) -> 
             survey.lost_seconds
         ));
     }
-    Ok(Report { frames: progress.frames_done(), notes })
+    Ok(Report { frames: progress.frames_done(), ..report })
 }
 
 fn pump(
-    mut replay: Replay,
+    replay: &mut Replay,
     mut offscreen: Offscreen,
-    mut sink: Box<dyn Sink>,
+    sink: &mut dyn Sink,
+    frames: Range<u64>,
     plan: &Plan,
     progress: &Progress,
 ) -> Result<()> {
     let (sender, pictures) = mpsc::sync_channel::<Picture>(2);
     let draw = move || {
-        for frame in plan.frames() {
+        for frame in frames {
             progress.check_is_wanted()?;
             let Some(frame) = replay.frame_at(plan.rate.seconds_at(frame))? else { break };
             if let Some(earlier) = offscreen.submit(&frame)? {
@@ -120,6 +138,5 @@ fn pump(
         let drawn = (Box::new(draw) as Box<dyn FnOnce() -> Result<()>>)();
         let Ok(written) = writer.join() else { bail!("the writer failed") };
         written.and(drawn)
-    })?;
-    sink.finish(progress)
+    })
 }

@@ -1,49 +1,118 @@
-//! Any file that ffmpeg reads, as a stream of floats. Memory does not grow with its length.
+//! One track of any file that ffmpeg reads, as packets of floats with their times.
 
-use super::{Cancel, Ffmpeg, file_argument};
-use anyhow::{Context, Result};
-use std::io::{BufReader, Read};
-use std::path::{Path, PathBuf};
+use super::packets::{Packet, Packets};
+use super::recording::{DEEP_SEARCH, LONGEST_BROADCAST_PAUSE_SECONDS};
+use super::{Cancel, Ffmpeg, Recording, file_argument};
+use anyhow::{Error, Result};
+use std::ffi::OsString;
+use std::io::BufReader;
 use std::process::{ChildStdout, Stdio};
 
+/// It names its inputs, so it fits every layout that a joined file or a broadcast changes to. Mono
+/// and stereo pass at their own level, where ffmpeg's own mix would lower mono by 3 dB.
+const TO_STEREO: &str = ",pan=stereo|FL=FL+FC+FLC+0.7*BL+0.7*SL+0.5*BC\
+    |FR=FR+FC+FRC+0.7*BR+0.7*SR+0.5*BC";
+
+#[derive(Clone, Copy)]
+pub struct Request {
+    pub track: usize,
+    pub sample_rate: u32,
+    /// Otherwise every channel comes as it is.
+    pub as_stereo: bool,
+}
+
 pub struct Decoder {
-    samples: BufReader<ChildStdout>,
+    recording: Recording,
+    request: Request,
+    cancel: Cancel,
+    link: Option<Link>,
+    links_started: usize,
+    /// Where the latest packet ended. `None` before the first.
+    end_seconds: Option<f64>,
+    /// Why ffmpeg gave up, after it had given some sound.
+    pub failure: Option<Error>,
+}
+
+/// The ffmpeg that reads the file, or one link of an Ogg chain.
+struct Link {
+    packets: Packets<BufReader<ChildStdout>>,
     ffmpeg: Ffmpeg,
-    path: PathBuf,
+    start_seconds: f64,
 }
 
 impl Decoder {
-    pub fn open(path: &Path, sample_rate: u32, channels: u16, cancel: &Cancel) -> Result<Self> {
-        let mut command = Ffmpeg::command()?;
-        command.arg("-i").arg(file_argument(path));
-        // This limit makes a mono mix (L + R) / 2, where ffmpeg would keep the power.
-        command.args(["-map", "0:a:0", "-ac", &channels.to_string(), "-rematrix_maxval", "1"]);
-        command.args(["-ar", &sample_rate.to_string(), "-f", "f32le", "-flush_packets", "0", "-"]);
-        let mut ffmpeg = Ffmpeg::start(command.stdout(Stdio::piped()), cancel)?;
-        let output = ffmpeg.take_stdout()?;
-        Ok(Self {
-            samples: BufReader::with_capacity(1 << 16, output),
-            ffmpeg,
-            path: path.to_owned(),
+    pub fn open(recording: &Recording, request: Request, cancel: &Cancel) -> Result<Self> {
+        let mut decoder = Self {
+            recording: recording.clone(),
+            request,
+            cancel: cancel.clone(),
+            link: None,
+            links_started: 0,
+            end_seconds: None,
+            failure: None,
+        };
+        decoder.start_next_link()?;
+        Ok(decoder)
+    }
+
+    /// `None` at the end, and where it broke off.
+    pub fn read(&mut self) -> Result<Option<Packet>> {
+        self.read_across_links().or_else(|error| {
+            self.link = None;
+            self.cancel.check()?;
+            if self.end_seconds.is_none() {
+                return Err(error.context(format!("cannot read {}", self.recording.name)));
+            }
+            self.failure = Some(error);
+            Ok(None)
         })
     }
 
-    /// Returns how many samples it wrote. Fewer than fit means that the file has ended.
-    pub fn read(&mut self, samples: &mut [f32]) -> Result<usize> {
-        let mut unfilled: &mut [u8] = bytemuck::cast_slice_mut(samples);
-        let wanted = unfilled.len() as u64;
-        let bytes = std::io::copy(&mut self.samples.by_ref().take(wanted), &mut unfilled)?;
-        if bytes < wanted {
-            self.ffmpeg.finish().with_context(|| format!("cannot read {}", self.path.display()))?;
+    fn read_across_links(&mut self) -> Result<Option<Packet>> {
+        while let Some(link) = &mut self.link {
+            if let Some(mut packet) = link.packets.read()? {
+                packet.seconds += link.start_seconds;
+                let length = packet.frames() as f64 / f64::from(self.request.sample_rate);
+                self.end_seconds = Some(packet.seconds + length);
+                return Ok(Some(packet));
+            }
+            link.ffmpeg.finish()?;
+            self.start_next_link()?;
         }
-        Ok(bytes as usize / 4)
+        Ok(None)
     }
-}
 
-/// What the file's header claims, which is good enough for a progress bar and for nothing else.
-pub fn claimed_seconds(path: &Path) -> Option<f64> {
-    let mut command = super::locate::program("ffprobe").ok()?;
-    command.args(["-v", "quiet", "-show_entries", "format=duration", "-of", "csv=p=0"]);
-    let output = command.arg(file_argument(path)).output().ok()?;
-    String::from_utf8_lossy(&output.stdout).trim().parse().ok()
+    fn start_next_link(&mut self) -> Result<()> {
+        self.link = None;
+        let Some(input) = self.next_input() else { return Ok(()) };
+        let Request { track, sample_rate, as_stereo } = self.request;
+        let mut command = Ffmpeg::command()?;
+        if self.recording.needs_deep_search {
+            command.args(DEEP_SEARCH);
+        }
+        command.args(["-dts_delta_threshold", &LONGEST_BROADCAST_PAUSE_SECONDS.to_string()]);
+        command.arg("-i").arg(input).args(["-map", &format!("0:a:{track}")]);
+        // ffmpeg starts its filters afresh when the format changes, so none may count or keep time.
+        let mix = if as_stereo { TO_STEREO } else { "" };
+        command.args(["-af", &format!("aformat=sample_fmts=flt:sample_rates={sample_rate}{mix}")]);
+        command.args(["-map_metadata", "-1", "-map_chapters", "-1", "-c:a", "pcm_f32le"]);
+        command.args(["-write_crc32", "0", "-flush_packets", "0", "-f", "matroska", "-"]);
+        let mut ffmpeg = Ffmpeg::start(command.stdout(Stdio::piped()), &self.cancel)?;
+        let packets = Packets::new(BufReader::with_capacity(1 << 16, ffmpeg.take_stdout()?));
+        self.link = Some(Link { packets, ffmpeg, start_seconds: self.end_seconds.unwrap_or(0.0) });
+        self.links_started += 1;
+        Ok(())
+    }
+
+    fn next_input(&self) -> Option<OsString> {
+        let (joins, file) = (&self.recording.ogg.joins, file_argument(&self.recording.path));
+        let start = match self.links_started {
+            0 if joins.is_empty() => return Some(file),
+            0 => 0,
+            started => *joins.get(started - 1)?,
+        };
+        // An end of 0 means the end of the file.
+        let end = joins.get(self.links_started).unwrap_or(&0);
+        Some([format!("subfile,,start,{start},end,{end},,:").into(), file].into_iter().collect())
+    }
 }

@@ -1,13 +1,14 @@
 //! Live audio at 48 kHz that no tick has taken yet, and the changes that travel with it.
 
 use super::Scene;
-use crate::analysis::{Hop, Resampler, SAMPLE_RATE, TICK_SAMPLES};
+use crate::analysis::{Fold, Hop, Resampler, SAMPLE_RATE, TICK_SAMPLES};
 use crate::settings::timeline::Action;
 use crate::tap::{Event, Item};
 use std::collections::VecDeque;
 
 #[derive(Default)]
 pub struct Inbox {
+    fold: Fold,
     own: Lane,
     other: Lane,
     /// A host gives silence for a sidechain that nothing feeds.
@@ -41,7 +42,7 @@ impl Inbox {
     pub fn receive(&mut self, item: Item) {
         match item {
             Item::Frames(frames) => {
-                let own = frames.iter().map(|[left, right, _]| 0.5 * left + 0.5 * right);
+                let own = frames.iter().map(|&[left, right, _]| self.fold.mono(left, right));
                 self.own.resampler.push(own, &mut self.own.samples);
                 self.other
                     .resampler
@@ -52,6 +53,7 @@ impl Inbox {
                 self.lanes()
                     .into_iter()
                     .for_each(|lane| lane.resampler = Resampler::new(sample_rate));
+                self.fold = Fold::new(sample_rate);
                 self.resampler_start = self.front + self.len() as u64;
             }
             Item::Event(Event::Change(action)) => {

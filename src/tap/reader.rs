@@ -1,4 +1,5 @@
 use super::{CHANNELS, Event, Feed, Flags, Hub, Message, SoundFrame, Stamped};
+use crate::analysis::Fold;
 use crate::lock;
 use rtrb::{Consumer, RingBuffer};
 use std::sync::Arc;
@@ -22,6 +23,7 @@ struct Rings {
     tap_number: u64,
     samples: [Consumer<f32>; CHANNELS],
     channels_in_use: usize,
+    other_fold: Fold,
     events: Consumer<Stamped>,
     read: u64,
 }
@@ -104,7 +106,8 @@ impl Reader {
             flags: self.flags.clone(),
         };
         let samples = [first.1, second.1, third.1, fourth.1];
-        let rings = Rings { tap_number, samples, channels_in_use: 0, events, read: 0 };
+        let other_fold = Fold::default();
+        let rings = Rings { tap_number, samples, channels_in_use: 0, other_fold, events, read: 0 };
         self.rings = inbox.push(feed).ok().map(|()| rings);
     }
 }
@@ -116,7 +119,12 @@ impl Rings {
             let next = self.events.peek().ok().copied().filter(|(stamp, _)| *stamp <= end);
             self.read_until(next.map_or(end, |(stamp, _)| stamp), &mut visit);
             match next {
-                Some((_, Message::Event(event))) => visit(Item::Event(event)),
+                Some((_, Message::Event(event))) => {
+                    if let Event::Start { sample_rate, .. } = event {
+                        self.other_fold = Fold::new(sample_rate);
+                    }
+                    visit(Item::Event(event));
+                }
                 Some((_, Message::Channels(count))) => self.channels_in_use = count,
                 None => return,
             }
@@ -135,8 +143,10 @@ impl Rings {
                 _ = ring.pop_entire_slice(&mut side[..length]);
             }
             let [left, right, first, second] = &sides;
-            let frames: [SoundFrame; CHUNK] =
-                std::array::from_fn(|at| [left[at], right[at], 0.5 * first[at] + 0.5 * second[at]]);
+            let mut frames = [[0.0; 3]; CHUNK];
+            for (at, frame) in frames[..length].iter_mut().enumerate() {
+                *frame = [left[at], right[at], self.other_fold.mono(first[at], second[at])];
+            }
             visit(Item::Frames(&frames[..length]));
             self.read += length as u64;
         }

@@ -52,7 +52,7 @@ pub fn export(out: &mut Figures, file: Option<PathBuf>) {
         "-map",
         "0:a",
     ]);
-    theirs.args(Format::Mp4.encoder_options(false).split(' ')).arg(folder.path().join("b.mp4"));
+    theirs.args(Format::Mp4.encoder_options(false)).arg(folder.path().join("b.mp4"));
     let [orbvox_s, showcqt_s] =
         [ours, theirs].map(|mut command| milliseconds(|| drop(succeeds(&mut command))) / 1e3);
     out.add("orbvox_s", orbvox_s);

@@ -2,6 +2,7 @@
 
 use super::inlet::{Bridge, CHUNK, Inlet};
 use super::microphone::Wanted;
+use crate::analysis::Fold;
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
@@ -9,6 +10,7 @@ use cpal::{
     SupportedBufferSize,
 };
 use std::ops::Range;
+use std::slice::ChunksExact;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -141,9 +143,29 @@ struct Feed {
     outlets: Outlets,
     sample_rate: u32,
     channels: usize,
-    own: Range<usize>,
-    other: Option<Range<usize>>,
+    own: Span,
+    other: Option<Span>,
     health: Arc<Health>,
+}
+
+/// The channels that make one speaker's sound.
+struct Span {
+    channels: Range<usize>,
+    /// One for each channel.
+    folds: Vec<Fold>,
+}
+
+impl Span {
+    fn mix<T: SizedSample>(&mut self, frames: ChunksExact<T>, mono: &mut [f32])
+    where
+        f32: FromSample<T>,
+    {
+        for (mixed, frame) in mono.iter_mut().zip(frames) {
+            let chosen = frame[self.channels.clone()].iter().zip(&mut self.folds);
+            let sum = chosen.fold(0.0, |sum, (&next, fold)| fold.sum(sum, f32::from_sample(next)));
+            *mixed = sum / self.channels.len() as f32;
+        }
+    }
 }
 
 impl Feed {
@@ -155,7 +177,8 @@ impl Feed {
     ) -> Self {
         let channels = usize::from(config.channels);
         let span = |channel: Option<u16>| {
-            channel.map(usize::from).map_or(0..channels, |index| index..index + 1)
+            let channels = channel.map(usize::from).map_or(0..channels, |index| index..index + 1);
+            Span { folds: vec![Fold::new(config.sample_rate as f32); channels.len()], channels }
         };
         let other =
             if outlets.inlet.is_some() { second.map(span) } else { Some(span(choice.channel)) };
@@ -176,18 +199,12 @@ impl Feed {
         let mut buffer = [0.0; CHUNK];
         for frames in interleaved.chunks(CHUNK * self.channels) {
             let mono = &mut buffer[..frames.len() / self.channels];
-            let mix = |mono: &mut [f32], span: &Range<usize>| {
-                for (mixed, frame) in mono.iter_mut().zip(frames.chunks_exact(self.channels)) {
-                    let chosen = frame[span.clone()].iter().map(|&sample| f32::from_sample(sample));
-                    *mixed = chosen.sum::<f32>() / span.len() as f32;
-                }
-            };
-            if let Some(span) = &self.other {
-                mix(mono, span);
+            if let Some(span) = &mut self.other {
+                span.mix(frames.chunks_exact(self.channels), mono);
                 self.outlets.bridge.write(mono, self.sample_rate);
             }
             if let Some(inlet) = &mut self.outlets.inlet {
-                mix(mono, &self.own);
+                self.own.mix(frames.chunks_exact(self.channels), mono);
                 inlet.write(mono, mono, self.sample_rate);
             }
         }

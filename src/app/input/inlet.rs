@@ -1,5 +1,6 @@
 //! Where the standalone's sound enters the tap, joined by the other speaker's.
 
+use crate::media::StereoFrame;
 use crate::tap::{Block, Clock, Tap};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
@@ -9,8 +10,6 @@ pub const CHUNK: usize = 512;
 const RING: usize = 1 << 16;
 /// How far the reader keeps behind the other device, and the most that it may fall behind.
 const LAG_SECONDS: (f64, f64) = (0.05, 0.2);
-
-pub type StereoFrame = [f32; 2];
 
 /// The newest sound of the other speaker, who may be on a device with a clock of its own.
 pub struct Bridge {

@@ -1,14 +1,12 @@
 //! Sources other than a microphone: the demo and a pipe, both silent, and a file on the speakers.
 
-use super::inlet::{Inlet, StereoFrame};
+use super::inlet::Inlet;
 use super::{Substitute, speakers};
 use crate::analysis::{SAMPLE_RATE, demo_voice};
-use crate::media::Decoder;
-use anyhow::{Context, Result};
+use crate::media::{Cancel, Pick, Reader, Recording, StereoFrame, choose};
+use anyhow::{Context, Result, bail};
 use std::io::Read;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{LazyLock, Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
@@ -18,13 +16,13 @@ const PIPE_PATIENCE: Duration = Duration::from_millis(60);
 
 /// Plays until it ends or is dropped.
 pub struct Playback {
-    stop: Arc<AtomicBool>,
+    stop: Cancel,
     thread: Option<JoinHandle<Result<()>>>,
 }
 
 impl Playback {
     pub fn start(what: Substitute, inlet: Inlet) -> Self {
-        let stop = Arc::<AtomicBool>::default();
+        let stop = Cancel::default();
         let is_stopped = stop.clone();
         let play = move || match what {
             Substitute::Demo => {
@@ -48,21 +46,27 @@ impl Playback {
 
 impl Drop for Playback {
     fn drop(&mut self) {
-        self.stop.store(true, Relaxed);
+        self.stop.cancel();
     }
 }
 
 type Frames<'a> = &'a mut dyn Iterator<Item = Result<StereoFrame>>;
 
 /// With no speakers it plays silently.
-fn play_file(inlet: Inlet, path: &Path, stop: &AtomicBool) -> Result<()> {
+fn play_file(inlet: Inlet, path: &Path, stop: &Cancel) -> Result<()> {
     let speakers = speakers::find();
     let rate = speakers.as_ref().map_or(SAMPLE_RATE as u32, |(_, config)| config.sample_rate);
-    let mut frames = decoded_frames(path, rate)?;
+    let choice = choose(Recording::open(path, stop)?, Pick::default(), stop)?;
+    let mut reader = Reader::open(&choice.selection, rate, stop)?;
+    let mut frames = std::iter::from_fn(|| {
+        let mut frame = [[0.0; 2]];
+        reader.read(&mut frame).map(|count| (count == 1).then_some(frame[0])).transpose()
+    });
     match speakers {
-        Some((device, config)) => speakers::play(inlet, &device, config, frames, stop),
-        None => feed_in_real_time(inlet, rate, &mut frames, stop),
+        Some((device, config)) => speakers::play(inlet, &device, config, frames, stop)?,
+        None => feed_in_real_time(inlet, rate, &mut frames, stop)?,
     }
+    reader.break_off()?.map_or(Ok(()), |fault| bail!(fault))
 }
 
 /// Never ends. It reads little ahead, so a writer that runs fast is held to real time.
@@ -92,17 +96,9 @@ fn piped_frames(rate: u32) -> impl Iterator<Item = Result<StereoFrame>> {
     })
 }
 
-fn decoded_frames(path: &Path, rate: u32) -> Result<impl Iterator<Item = Result<StereoFrame>>> {
-    let mut decoder = Decoder::open(path, rate, 2, &Default::default())?;
-    Ok(std::iter::from_fn(move || {
-        let mut frame = [0.0; 2];
-        decoder.read(&mut frame).map(|count| (count == 2).then_some(frame)).transpose()
-    }))
-}
-
-fn feed_in_real_time(mut inlet: Inlet, rate: u32, frames: Frames, stop: &AtomicBool) -> Result<()> {
+fn feed_in_real_time(mut inlet: Inlet, rate: u32, frames: Frames, stop: &Cancel) -> Result<()> {
     let mut due = Instant::now();
-    while !stop.load(Relaxed) {
+    while stop.check().is_ok() {
         let block: Vec<_> = frames.take(rate as usize / 200).collect::<Result<_>>()?;
         if block.is_empty() {
             break;

@@ -1,10 +1,10 @@
 //! Plays a file's sound aloud, and gives the tap what is heard as it is heard.
 
-use super::inlet::{Inlet, StereoFrame};
+use super::inlet::Inlet;
+use crate::media::{Cancel, StereoFrame};
 use anyhow::Result;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use rtrb::{Consumer, RingBuffer};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -24,7 +24,7 @@ pub fn play(
     device: &cpal::Device,
     config: cpal::StreamConfig,
     frames: impl Iterator<Item = Result<StereoFrame>>,
-    stop: &AtomicBool,
+    stop: &Cancel,
 ) -> Result<()> {
     let (mut queue, mut queued) = RingBuffer::new(config.sample_rate as usize / 2);
     let fill = move |out: &mut [f32], _: &_| fill_speakers(out, &mut queued, &mut inlet, &config);
@@ -32,7 +32,7 @@ pub fn play(
     let stream = device.build_output_stream(config, fill, |_| (), None)?;
     stream.play()?;
     let (mut frames, mut room, mut last_progress) = (frames.peekable(), 0, Instant::now());
-    while !stop.load(Relaxed)
+    while stop.check().is_ok()
         && (frames.peek().is_some() || queue.slots() < queue.buffer().capacity())
     {
         if queue.slots() > room {

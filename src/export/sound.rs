@@ -1,0 +1,79 @@
+//! One speaker's sound, once its track and channels are chosen. The picture and the video's sound
+//! both read it here.
+
+use super::{Report, Source};
+use crate::analysis::{SAMPLE_RATE, demo_voice};
+use crate::media::{Cancel, Choice, Pick, Reader, Recording, Selection, StereoFrame, choose};
+use anyhow::Result;
+
+pub enum Sound {
+    Demo,
+    File(Box<Selection>),
+}
+
+impl Sound {
+    pub fn of(source: &Source, cancel: &Cancel, report: &mut Report) -> Result<Self> {
+        match source.recording(cancel)? {
+            Some(recording) => Self::of_recording(recording, source.pick(), cancel, report),
+            None => Ok(Self::Demo),
+        }
+    }
+
+    pub fn of_recording(
+        recording: Recording,
+        pick: Pick,
+        cancel: &Cancel,
+        report: &mut Report,
+    ) -> Result<Self> {
+        let Choice { selection, notes } = choose(recording, pick, cancel)?;
+        report.notes.extend(notes);
+        Ok(Self::File(Box::new(selection)))
+    }
+
+    pub fn selection(&self) -> Option<&Selection> {
+        match self {
+            Self::Demo => None,
+            Self::File(selection) => Some(selection),
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.selection().map_or("the demo", |selection| &selection.recording.name)
+    }
+
+    /// From the start, at 48 kHz.
+    pub fn samples(&self, cancel: &Cancel) -> Result<Samples> {
+        Ok(match self {
+            Self::Demo => Samples::Memory(demo_voice().into_iter()),
+            Self::File(selection) => {
+                Samples::File(Box::new(Reader::open(selection, SAMPLE_RATE as u32, cancel)?))
+            }
+        })
+    }
+}
+
+pub enum Samples {
+    Memory(std::vec::IntoIter<f32>),
+    File(Box<Reader>),
+}
+
+impl Samples {
+    /// Returns how many frames it wrote. Fewer than fit means that the sound has ended.
+    pub fn read(&mut self, frames: &mut [StereoFrame]) -> Result<usize> {
+        match self {
+            Self::Memory(samples) => {
+                Ok(frames.iter_mut().zip(samples).map(|(slot, sample)| *slot = [sample; 2]).count())
+            }
+            Self::File(reader) => reader.read(frames),
+        }
+    }
+
+    /// Tells the report if reading has come to where the file broke off.
+    pub fn report_break(&self, report: &mut Report) -> Result<()> {
+        if let Self::File(reader) = self {
+            let fault = reader.break_off()?.filter(|fault| !report.faults.contains(fault));
+            report.faults.extend(fault);
+        }
+        Ok(())
+    }
+}
