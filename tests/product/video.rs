@@ -1,49 +1,12 @@
 //! `orbvox render`, from audio files to every format.
 
-use crate::rig::media::{difference, frames, laid_over, pixels, probe};
-use crate::rig::speech::{self, decode};
-use crate::rig::{Running, ffmpeg, orbvox, prints, refuses, status_field, succeeds, wait_until};
-use std::path::{Path, PathBuf};
+use crate::rig::media::{Folder, SKETCH, difference, frames, laid_over, pixels, probe};
+use crate::rig::speech::decode;
+use crate::rig::{Running, ffmpeg, prints, refuses, status_field, succeeds, wait_until};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 const SECOND: usize = 48_000;
-/// Tiny and quick, and still unless there is sound.
-const SKETCH: &str = "--size 32x32 --set resolution=32 --set glow=0 --set spin_z=0 --set breathing=0 \
-    --set drift_x=0 --set drift_y=0 --set drift_z=0";
-
-struct Folder(tempfile::TempDir);
-
-impl Folder {
-    /// It holds two seconds of speech, as `voice.wav`.
-    fn new() -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
-        speech::write(&speech::speech(-20.0)[..2 * SECOND], &folder.path("voice.wav"), &[]);
-        folder
-    }
-
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    fn command(&self, arguments: &str) -> Command {
-        let mut command = orbvox();
-        command.current_dir(&self.0).arg("render").args(arguments.split_whitespace());
-        command
-    }
-
-    fn render(&self, output: &str, arguments: &str) -> PathBuf {
-        succeeds(self.command(arguments).arg(format!("--output={output}")));
-        self.path(output)
-    }
-
-    fn names(&self) -> Vec<String> {
-        let entries = std::fs::read_dir(&self.0).unwrap();
-        let mut names: Vec<_> =
-            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-        names.sort();
-        names
-    }
-}
 
 #[test]
 fn each_ending_picks_its_format_and_videos_carry_the_sound() {

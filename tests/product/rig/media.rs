@@ -1,10 +1,48 @@
-//! Reads back what was rendered, and compares pictures.
+//! Renders in a folder, reads back what was rendered, and compares pictures.
 
-use super::{ffmpeg, prints, succeeds};
-use std::path::Path;
+use super::{ffmpeg, orbvox, prints, speech, succeeds};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub type Pixel = [u8; 4];
+
+/// Tiny and quick, and still unless there is sound.
+pub const SKETCH: &str = "--size 32x32 --set resolution=32 --set glow=0 --set spin_z=0 --set breathing=0 \
+    --set drift_x=0 --set drift_y=0 --set drift_z=0";
+
+pub struct Folder(pub tempfile::TempDir);
+
+impl Folder {
+    /// It holds two seconds of speech, as `voice.wav`.
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        speech::write(&speech::speech(-20.0)[..96_000], &folder.path("voice.wav"), &[]);
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = orbvox();
+        command.current_dir(&self.0).arg("render").args(arguments.split_whitespace());
+        command
+    }
+
+    pub fn render(&self, output: &str, arguments: &str) -> PathBuf {
+        succeeds(self.command(arguments).arg(format!("--output={output}")));
+        self.path(output)
+    }
+
+    pub fn names(&self) -> Vec<String> {
+        let entries = std::fs::read_dir(&self.0).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+}
 
 /// Every frame's pixels, end to end, converted as the file's own tags say.
 pub fn pixels(file: &Path) -> Vec<Pixel> {
