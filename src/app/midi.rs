@@ -92,7 +92,7 @@ fn keep_connected(shared: &Weak<Mutex<Shared>>, hub: &Arc<Hub>) {
         for port in ports {
             let (shared, hub, presets) = (shared.clone(), hub.clone(), Library::of_user());
             let receive = move |_, message: &[u8], (): &mut ()| {
-                lock(&shared).controller.receive(message, &hub.values, &presets);
+                lock(&shared).controller.receive(message, &hub, &presets);
             };
             if !connections.contains_key(&port.id()) {
                 let connection = MidiInput::new("Orbvox")

@@ -78,8 +78,7 @@ impl Services {
     /// The program ends without waiting for other owners of the instance, so its work ends here.
     pub fn finish(&mut self) {
         self.saver.finish();
-        *lock(&self.instance.export) = None;
-        lock(&self.instance.recorder).finish();
+        lock(&self.instance.videos).finish();
         self.instance.page.close();
     }
 }

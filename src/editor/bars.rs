@@ -20,7 +20,7 @@ impl Editor {
             self.preset_buttons(ui);
             self.skin_button(ui);
             if icon_button(ui, Icon::Dice, true, "Randomise", "Makes up a new look") {
-                self.edits.set_all(random_look(&mut fastrand::Rng::new()));
+                self.show_look(random_look(&mut fastrand::Rng::new()));
             }
             if icon_button(
                 ui,

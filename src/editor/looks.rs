@@ -6,8 +6,9 @@ use super::icons::{Icon, icon_button};
 use super::panel::Tab;
 use super::widgets::{heading, show_folder, title};
 use super::{Editor, theme, thumbnails};
-use crate::settings::Settings;
+use crate::lock;
 use crate::settings::preset::{self, Library, Preset};
+use crate::settings::{Param, Settings};
 use egui::{Button, Key, TextEdit, Ui};
 use std::path::Path;
 
@@ -81,7 +82,7 @@ impl Editor {
     /// A damaged file changes nothing.
     pub fn load_preset_file(&mut self, file: &Path) {
         match Preset::load(file) {
-            Ok(preset) => self.edits.set_all(preset::look_of(&preset.settings)),
+            Ok(preset) => self.show_look(preset::look_of(&preset.settings).collect()),
             Err(error) => self.say(format!("{error:#}")),
         }
     }
@@ -109,8 +110,26 @@ impl Editor {
         }
     }
 
+    pub(super) fn show_look(&mut self, look: Vec<(Param, f32)>) {
+        let backgrounds = &mut lock(&self.instance.hub.backgrounds);
+        self.edits.set_all(backgrounds.spare_the_users(look, self.edits.settings()));
+    }
+
+    pub(super) fn background_release(&mut self, ui: &mut Ui) {
+        let backgrounds = &mut lock(&self.instance.hub.backgrounds);
+        if backgrounds.is_the_users(self.edits.settings()) {
+            ui.small("You set this background, so presets leave it alone.");
+            let help = "Brings the last preset's background, and lets presets choose it again";
+            if ui.button("Follow the preset").on_hover_text(help).clicked() {
+                let preset = self.looks.presets.get(self.looks.last_shown);
+                let look = preset.map(|preset| preset.settings.clone()).unwrap_or_default();
+                self.edits.set_all(backgrounds.release(&look));
+            }
+        }
+    }
+
     fn show_preset(&mut self, index: usize) {
-        self.edits.set_all(preset::look_of(&self.looks.presets[index].settings));
+        self.show_look(preset::look_of(&self.looks.presets[index].settings).collect());
         self.looks.last_shown = index;
     }
 

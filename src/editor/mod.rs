@@ -22,7 +22,8 @@ pub use edits::Host;
 pub use painter::Graphics;
 pub use panel::Tab;
 
-use crate::instance::Instance;
+use crate::instance::{Instance, VideoCommand};
+use crate::lock;
 use crate::settings::preset::Library;
 use edits::Edits;
 use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2, vec2};
@@ -64,7 +65,8 @@ pub struct Editor {
     graphics: Graphics,
     edits: Edits,
     looks: Looks,
-    video: video::Video,
+    /// How the last export ended, as good news or bad.
+    export_outcome: Option<Result<String, String>>,
     /// A message, and when it was first shown.
     message: Option<(String, Option<f64>)>,
     tab: Option<Tab>,
@@ -81,13 +83,14 @@ impl Editor {
     ) -> Self {
         theme::apply(context);
         let edits = Edits::new(host);
+        lock(&instance.videos).folder = folders.videos;
         Self {
             viewer: instance.scene.viewer(),
             instance,
             graphics,
             edits,
             looks: Looks::new(folders.presets),
-            video: video::Video::new(folders.videos),
+            export_outcome: None,
             message: None,
             tab: Some(Tab::Voice),
             controls_hidden: false,
@@ -99,6 +102,52 @@ impl Editor {
         self.message = Some((text, None));
     }
 
+    /// Shows the Video tab with this audio file ready to export.
+    pub fn offer_for_export(&mut self, file: &std::path::Path) {
+        self.obey(VideoCommand::OfferFile(file.to_owned()));
+        self.tab = Some(Tab::Video);
+    }
+
+    fn obey(&mut self, command: VideoCommand) {
+        let is_export = matches!(command, VideoCommand::Export);
+        let outcome = lock(&self.instance.videos).obey(command, self.edits.settings());
+        if is_export {
+            self.export_outcome = outcome.err().map(|error| Err(format!("{error:#}")));
+        }
+    }
+
+    fn video_tab(&mut self, ui: &mut Ui) {
+        let mut videos = lock(&self.instance.videos);
+        let (recording, status) = (videos.recording(), videos.status(self.edits.settings()));
+        let folder = videos.folder.clone();
+        drop(videos);
+        video::video_tab(ui, &recording, &status)
+            .into_iter()
+            .for_each(|command| self.obey(command));
+        match &self.export_outcome {
+            Some(Ok(text)) => _ = ui.label(text),
+            Some(Err(text)) => _ = ui.colored_label(theme::ALERT, text),
+            None => {}
+        }
+        if ui.button("Show folder").on_hover_text("Opens the folder of takes and videos").clicked()
+        {
+            self.export_outcome =
+                Some(widgets::show_folder(&folder).map_err(|error| error.to_string()));
+        }
+    }
+
+    /// Runs whichever tab is open, so that the end of a render is never missed.
+    fn collect_export(&mut self) {
+        let Some((file, outcome)) = lock(&self.instance.videos).finished_export() else { return };
+        let outcome = outcome
+            .map(|report| format!("Wrote {} {}", file.display(), report.notes.join(" ")))
+            .map_err(|error| format!("No video: {error:#}"));
+        if self.tab != Some(Tab::Video) || self.controls_hidden {
+            self.say(outcome.clone().unwrap_or_else(|text| text));
+        }
+        self.export_outcome = Some(outcome);
+    }
+
     pub fn show(&mut self, ui: &mut Ui, mut extras: Extras) {
         ui.request_repaint();
         let now = ui.input(|input| input.time);
@@ -107,7 +156,7 @@ impl Editor {
         self.edits.begin_frame(ui);
 
         self.collect_export();
-        let recording = crate::lock(&self.instance.recorder).status();
+        let recording = lock(&self.instance.videos).recording();
 
         let room = ui.available_size();
         let has_room = room.x >= ROOM_FOR_CONTROLS.x && room.y >= ROOM_FOR_CONTROLS.y;

@@ -40,7 +40,11 @@ impl Editor {
                 }
                 Tab::Motion => motion(ui, &mut self.edits),
                 Tab::Look => look(ui, &mut self.edits),
-                Tab::Stage => stage(ui, &mut self.edits),
+                Tab::Stage => {
+                    background(ui, &mut self.edits);
+                    self.background_release(ui);
+                    placement(ui, &mut self.edits);
+                }
                 Tab::Video => self.video_tab(ui),
                 Tab::Live => {
                     self.browser_source(ui);
@@ -111,12 +115,15 @@ fn look(ui: &mut Ui, edits: &mut Edits) {
     }
 }
 
-fn stage(ui: &mut Ui, edits: &mut Edits) {
+fn background(ui: &mut Ui, edits: &mut Edits) {
     heading(ui, "Background");
     choice(ui, edits, Param::Background);
     if edits.settings().background() != Background::Transparent {
         color_picker::swatch(ui, edits, Param::COLORS[3], ui.available_width());
     }
+}
+
+fn placement(ui: &mut Ui, edits: &mut Edits) {
     heading(ui, "Placement");
     slider(ui, edits, Param::Scale);
     sliders(ui, edits, &Param::ROTATION);

@@ -1,6 +1,6 @@
 use super::*;
 use crate::lock;
-use crate::settings::{Param, Settings};
+use crate::settings::{Background, Param, Settings};
 use crate::tap::Hub;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::Harness;
@@ -106,6 +106,16 @@ impl Rig {
         self.harness.event(Event::Text(text.into()));
         self.harness.key_press(Key::Enter);
         self.wait();
+    }
+
+    /// For what another thread brings about.
+    fn wait_for(&mut self, label: &str) {
+        let shows = (0..3000).any(|_| {
+            std::thread::sleep(std::time::Duration::from_millis(10));
+            self.harness.step();
+            self.shows(label)
+        });
+        assert!(shows, "{label} never showed");
     }
 
     fn shows(&self, label: &str) -> bool {
@@ -318,4 +328,54 @@ fn another_body_shows_only_its_own_controls_and_leaves_the_spheres_settings_alon
     }
     rig.click("Sphere");
     assert_eq!(rig.settings(), Settings::default());
+}
+
+#[test]
+fn a_background_set_by_hand_outlasts_presets_until_it_is_released() {
+    let mut rig = Rig::new();
+    for label in ["Randomise", "Next preset"] {
+        let before = rig.settings()[Param::BackdropHue];
+        rig.click(label);
+        assert_ne!(rig.settings()[Param::BackdropHue], before);
+    }
+    for label in ["Stage", "Transparent", "Next preset", "Randomise", "Next preset"] {
+        rig.click(label);
+    }
+    assert_eq!(rig.settings().background(), Background::Transparent);
+    rig.click("Follow the preset");
+    let released = rig.settings();
+    rig.click("Next preset");
+    assert_eq!(released.background(), Background::Gradient);
+    assert_ne!(rig.settings()[Param::BackdropHue], released[Param::BackdropHue]);
+}
+
+#[test]
+fn a_transparent_take_gets_a_format_with_alpha_or_a_warning_before_the_export() {
+    let mut rig = Rig::new();
+    let mut tap = rig.instance.hub.new_tap();
+    for label in ["Video", "Record take", "Stop recording"] {
+        rig.click(label);
+    }
+    rig.wait_for("Nothing was recorded");
+    for label in ["Stage", "Transparent", "Video", "Record take"] {
+        rig.click(label);
+    }
+    let (left, clock) = (&[0.1; 9600][..], crate::tap::Clock::Free);
+    tap.write(crate::tap::Block {
+        left,
+        right: left,
+        other: [&[]; 2],
+        sample_rate: 48_000.0,
+        clock,
+    });
+    rig.click("Stop recording");
+    rig.wait_for("Record take");
+    for label in ["Stage", "Solid", "Video"] {
+        rig.click(label);
+    }
+    let status = lock(&rig.instance.videos).status(&rig.settings());
+    assert_eq!(status.selection.unwrap().format, crate::export::Format::Mov);
+    assert!(!rig.shows("will be black"));
+    rig.click("MP4");
+    assert!(rig.shows("will be black"));
 }

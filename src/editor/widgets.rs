@@ -145,7 +145,7 @@ pub(super) fn value_button(ui: &mut Ui, label: &str, value: &str, is_open: bool)
 /// Returns a line for the user, who may have no file manager.
 pub(super) fn show_folder(folder: &std::path::Path) -> anyhow::Result<String> {
     std::fs::create_dir_all(folder)?;
-    _ = open::that_detached(folder);
+    crate::media::locate::show_in_file_manager(folder);
     Ok(folder.display().to_string())
 }
 

@@ -4,7 +4,8 @@ use super::Plan;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Format {
     Mp4,
     Mov,

@@ -1,9 +1,10 @@
-//! Finds ffmpeg's programs. A DAW that was started from the desktop has a short PATH.
+//! Finds and starts other programs. A DAW has a short PATH, and may bring libraries of its own.
 
 use anyhow::{Context, Result};
 use std::env::{consts::EXE_EXTENSION, split_paths, var_os};
-use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::Mutex;
 
 const FOLDER_VARIABLE: &str = "ORBVOX_FFMPEG_DIR";
 
@@ -60,4 +61,16 @@ pub fn with_system_libraries(command: &mut Command) -> &mut Command {
         "FONTCONFIG_PATH",
     ];
     HOST_VARIABLES.into_iter().fold(command, Command::env_remove)
+}
+
+/// Does nothing where there is no file manager.
+pub fn show_in_file_manager(folder: &Path) {
+    /// Kept so that each can be collected once it has ended. Nothing waits for them.
+    static STARTED: Mutex<Vec<Child>> = Mutex::new(Vec::new());
+    let mut started = crate::lock(&STARTED);
+    started.retain_mut(|child| matches!(child.try_wait(), Ok(None)));
+    started.extend(open::commands(folder).iter_mut().find_map(|command| {
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+        with_system_libraries(command).spawn().ok()
+    }));
 }

@@ -3,13 +3,14 @@
 use super::host_number::to_host;
 use crate::editor::{DEFAULT_SIZE, MAX_SIZE, MIN_SIZE};
 use crate::instance::Instance;
+use crate::lock;
 use crate::remote::PageChoice;
 use crate::settings::{Kind, Param};
 use egui::Vec2;
 use nice_plug::plugin::{ParamValue, PluginState};
 use std::collections::BTreeMap;
 
-const FORMAT_VERSION: u32 = 1;
+const FORMAT_VERSION: u32 = 2;
 
 /// `window_size` is in logical points.
 pub fn save_fields(instance: &Instance, window_size: Vec2) -> BTreeMap<String, String> {
@@ -21,7 +22,9 @@ pub fn save_fields(instance: &Instance, window_size: Vec2) -> BTreeMap<String, S
         ("serve", page.is_on.into()),
         ("port", page.port.into()),
     ];
-    fields.into_iter().map(|(key, value)| (key.to_owned(), value.to_string())).collect()
+    let video = serde_json::to_string(&lock(&instance.videos).memory()).unwrap_or_default();
+    let numbers = fields.into_iter().map(|(key, value)| (key.to_owned(), value.to_string()));
+    numbers.chain([("video".to_owned(), video)]).collect()
 }
 
 /// Returns the window's size.
@@ -30,6 +33,8 @@ pub fn load_fields(instance: &Instance, fields: &BTreeMap<String, String>) -> Ve
     let port = fields.get("port").and_then(|port| port.parse().ok()).filter(|&port| port >= 1024);
     let page = port.map(|port| PageChoice { is_on: number("serve") == Some(1.0), port });
     instance.page.restore(page.unwrap_or_default());
+    let video = fields.get("video").and_then(|json| serde_json::from_str(json).ok());
+    lock(&instance.videos).restore(video.unwrap_or_default());
     number("width").zip(number("height")).map_or(DEFAULT_SIZE, Vec2::from).clamp(MIN_SIZE, MAX_SIZE)
 }
 

@@ -93,7 +93,7 @@ impl Editor for PluginEditor {
     }
 
     fn track_info_updated(&self, track: nice_plug::plugin::TrackInfo) {
-        track.name().clone_into(&mut lock(&self.instance.track));
+        track.name().clone_into(&mut lock(&self.instance.videos).track);
     }
 
     fn resize_hint(&self) -> ResizeHint {

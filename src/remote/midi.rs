@@ -2,7 +2,7 @@
 
 use crate::settings::preset::{Library, look_of};
 use crate::settings::{Param, State};
-use crate::tap::Values;
+use crate::tap::{Hub, Values};
 use anyhow::{Context, Result};
 use glam::Vec3;
 use std::collections::BTreeMap;
@@ -84,8 +84,9 @@ pub struct Controller {
 }
 
 impl Controller {
-    pub fn receive(&mut self, message: &[u8], values: &Values, presets: &Library) {
+    pub fn receive(&mut self, message: &[u8], hub: &Hub, presets: &Library) {
         const ALL_NOTES_OFF: u8 = 123;
+        let values = &hub.values;
         match *message {
             [0x90..=0x9f, key, 1..=127] => self.notes.press(key, values),
             [0x80..=0x9f, key, _] => self.notes.release(Some(key), values),
@@ -98,7 +99,7 @@ impl Controller {
             }
             [0xc0..=0xcf, program] => {
                 if let Some(preset) = presets.all().flatten().nth(program.into()) {
-                    look_of(&preset.settings).for_each(|(param, value)| values.set(param, value));
+                    hub.show_look(look_of(&preset.settings));
                 }
             }
             _ => {}
@@ -114,13 +115,14 @@ impl Controller {
 mod tests {
     use super::*;
 
-    fn send(controller: &mut Controller, values: &Values, message: &[u8]) {
-        controller.receive(message, values, &Library { folder: "/nonexistent".into() });
+    fn send(controller: &mut Controller, hub: &Hub, message: &[u8]) {
+        controller.receive(message, hub, &Library { folder: "/nonexistent".into() });
     }
 
     #[test]
     fn the_newest_held_note_sets_the_state_and_other_notes_dent() {
-        let (mut controller, values) = Default::default();
+        let (mut controller, hub): (Controller, Hub) = Default::default();
+        let values = &hub.values;
         for (message, held) in [
             ([0x90, 64, 100], State::Thinking),
             ([0x93, 62, 100], State::Listening),
@@ -129,20 +131,21 @@ mod tests {
             ([0x90, 65, 1], State::Speaking),
             ([0xb0, 123, 0], State::Auto),
         ] {
-            send(&mut controller, &values, &message);
+            send(&mut controller, &hub, &message);
             assert_eq!((values.held(), values.take_dent()), (held, None), "{message:?}");
         }
-        send(&mut controller, &values, &[0x99, 36, 90]);
+        send(&mut controller, &hub, &[0x99, 36, 90]);
         assert!(values.take_dent().is_some_and(|direction| direction.y > 0.5 && direction.z > 0.5));
     }
 
     #[test]
     fn any_parameter_can_be_learnt_and_programs_choose_presets() {
-        let (mut controller, values): (Controller, Values) = Default::default();
+        let (mut controller, hub): (Controller, Hub) = Default::default();
+        let values = &hub.values;
         for (number, param) in (0..).zip(Param::ALL) {
             controller.learning = Some(param);
-            send(&mut controller, &values, &[0xb0, number, 0]);
-            send(&mut controller, &values, &[0xb5, number, 127]);
+            send(&mut controller, &hub, &[0xb0, number, 0]);
+            send(&mut controller, &hub, &[0xb5, number, 127]);
             assert_eq!(values.get(param), param.spec().value_at(1.0));
         }
         assert_eq!(
@@ -150,7 +153,7 @@ mod tests {
             controller.mappings
         );
         for program in [1, 127] {
-            send(&mut controller, &values, &[0xc0, program]);
+            send(&mut controller, &hub, &[0xc0, program]);
             assert_eq!((values.get(Param::Skin), values.get(Param::Gain)), (7.0, 24.0));
         }
     }

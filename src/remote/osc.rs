@@ -2,7 +2,7 @@
 
 use crate::settings::preset::{Library, look_of};
 use crate::settings::{Param, parse_pair};
-use crate::tap::{Hub, Values};
+use crate::tap::Hub;
 use anyhow::{Context, Result, bail};
 use rosc::{OscMessage, OscPacket, OscType};
 use std::net::{SocketAddr, UdpSocket};
@@ -22,7 +22,7 @@ pub fn listen(address: SocketAddr, hub: Arc<Hub>) -> Result<SocketAddr> {
         let mut last_complaint = None::<Instant>;
         loop {
             let Ok(length) = socket.recv(&mut packet) else { continue };
-            if let Err(error) = receive(&packet[..length], &hub.values, &presets)
+            if let Err(error) = receive(&packet[..length], &hub, &presets)
                 && last_complaint.is_none_or(|last| last.elapsed() > COMPLAIN_EVERY)
             {
                 // The sender's text must not reach a terminal as control codes.
@@ -34,7 +34,7 @@ pub fn listen(address: SocketAddr, hub: Arc<Hub>) -> Result<SocketAddr> {
     Ok(bound)
 }
 
-pub fn receive(bytes: &[u8], values: &Values, presets: &Library) -> Result<()> {
+pub fn receive(bytes: &[u8], hub: &Hub, presets: &Library) -> Result<()> {
     anyhow::ensure!(
         bytes.len() <= MAX_PACKET_BYTES,
         "a packet is larger than {MAX_PACKET_BYTES} bytes"
@@ -44,24 +44,26 @@ pub fn receive(bytes: &[u8], values: &Values, presets: &Library) -> Result<()> {
     while let Some(packet) = pending.pop() {
         match packet {
             OscPacket::Bundle(bundle) => pending.extend(bundle.content.into_iter().rev()),
-            OscPacket::Message(message) => match changes(&message, presets) {
-                Ok(changes) => {
-                    changes.into_iter().for_each(|(param, value)| values.set(param, value))
-                }
-                Err(error) => outcome = Err(error),
-            },
+            OscPacket::Message(message) => outcome = obey(&message, hub, presets).and(outcome),
         }
     }
     outcome
 }
 
-fn changes(OscMessage { addr, args }: &OscMessage, presets: &Library) -> Result<Vec<(Param, f32)>> {
+fn obey(message: &OscMessage, hub: &Hub, presets: &Library) -> Result<()> {
+    match (message.addr.as_str(), message.args.first()) {
+        ("/orbvox/preset", Some(OscType::String(name))) => {
+            hub.show_look(look_of(&presets.named(name)?.settings))
+        }
+        _ => changes(message)?.into_iter().for_each(|(param, value)| hub.values.set(param, value)),
+    }
+    Ok(())
+}
+
+fn changes(OscMessage { addr, args }: &OscMessage) -> Result<Vec<(Param, f32)>> {
     let id =
         addr.strip_prefix("/orbvox/").with_context(|| format!("{addr} is not under /orbvox/"))?;
     let number = match args.first() {
-        Some(OscType::String(name)) if id == "preset" => {
-            return Ok(look_of(&presets.named(name)?.settings).collect());
-        }
         Some(OscType::String(text)) => return parse_pair(id, text),
         Some(OscType::Color(color)) => {
             return parse_pair(
@@ -86,7 +88,7 @@ fn changes(OscMessage { addr, args }: &OscMessage, presets: &Library) -> Result<
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::{Settings, State};
+    use crate::settings::{Settings, State, is_of_the_background};
 
     fn packet(address: &str, argument: impl Into<OscType>) -> Vec<u8> {
         let message = OscMessage { addr: address.into(), args: vec![argument.into()] };
@@ -97,45 +99,69 @@ mod tests {
         [&b"#bundle\0"[..], &[0; 8], &(inner.len() as u32).to_be_bytes(), inner].concat()
     }
 
-    fn send(values: &Values, bytes: &[u8]) -> Result<()> {
-        receive(bytes, values, &Library { folder: "/nonexistent".into() })
+    fn send(hub: &Hub, bytes: &[u8]) -> Result<()> {
+        receive(bytes, hub, &Library { folder: "/nonexistent".into() })
     }
 
     #[test]
     fn every_parameter_takes_a_number_or_its_text() {
         let wanted = Settings::arbitrary(&mut fastrand::Rng::with_seed(13));
-        let (by_number, by_text) = (Values::default(), Values::default());
+        let (by_number, by_text) = (Hub::default(), Hub::default());
         for (param, value) in wanted.iter() {
             let address = format!("/orbvox/{}", param.spec().id);
             send(&by_number, &packet(&address, value)).unwrap();
             send(&by_text, &bundle(&packet(&address, param.spec().exact(value)))).unwrap();
         }
-        assert_eq!((by_number.settings(), by_text.settings()), (wanted.clone(), wanted));
+        assert_eq!(
+            (by_number.values.settings(), by_text.values.settings()),
+            (wanted.clone(), wanted)
+        );
     }
 
     #[test]
     fn agent_states_and_presets_go_by_name_and_never_by_path() {
-        let values = Values::default();
+        let hub = Hub::default();
         for (name, state) in [("thinking", State::Thinking), ("initializing", State::Listening)] {
-            send(&values, &packet("/orbvox/state", name)).unwrap();
-            assert_eq!(values.settings().state(), state);
+            send(&hub, &packet("/orbvox/state", name)).unwrap();
+            assert_eq!(hub.values.settings().state(), state);
         }
-        send(&values, &packet("/orbvox/preset", "Ember")).unwrap();
-        assert_eq!(values.get(Param::Skin), 7.0);
+        send(&hub, &packet("/orbvox/preset", "Ember")).unwrap();
+        assert_eq!(hub.values.get(Param::Skin), 7.0);
         let path = concat!(env!("CARGO_MANIFEST_DIR"), "/presets/jade.toml");
-        assert!(send(&values, &packet("/orbvox/preset", path)).is_err());
-        assert!(send(&values, &packet("/orbvox/glow", f32::NAN)).is_err());
+        assert!(send(&hub, &packet("/orbvox/preset", path)).is_err());
+        assert!(send(&hub, &packet("/orbvox/glow", f32::NAN)).is_err());
+    }
+
+    #[test]
+    fn a_preset_brings_its_background_unless_the_user_set_one() {
+        for (address, value) in
+            [("/orbvox/background", "transparent"), ("/orbvox/backdrop", "#00ff00")]
+        {
+            let hub = Hub::default();
+            let background = || {
+                Vec::from_iter(
+                    hub.values.settings().iter().filter(|&(param, _)| is_of_the_background(param)),
+                )
+            };
+            let usual = background();
+            send(&hub, &packet("/orbvox/preset", "ember")).unwrap();
+            assert_ne!(background(), usual);
+            send(&hub, &packet(address, value)).unwrap();
+            let own = background();
+            send(&hub, &packet("/orbvox/preset", "jade")).unwrap();
+            assert_eq!((background(), hub.values.get(Param::Skin)), (own, 15.0));
+        }
     }
 
     #[test]
     fn bundles_nest_as_deeply_as_the_largest_packet_allows() {
-        let values = Values::default();
+        let hub = Hub::default();
         let mut nested = packet("/orbvox/glow", 2);
         while nested.len() + 20 <= MAX_PACKET_BYTES {
             nested = bundle(&nested);
         }
-        send(&values, &nested).unwrap();
-        assert_eq!(values.get(Param::Glow), 2.0);
-        assert!(send(&values, &bundle(&nested)).is_err());
+        send(&hub, &nested).unwrap();
+        assert_eq!(hub.values.get(Param::Glow), 2.0);
+        assert!(send(&hub, &bundle(&nested)).is_err());
     }
 }

@@ -74,6 +74,26 @@ fn deforming_only_the_last_moments_gives_the_same_frame() {
 }
 
 #[test]
+fn a_change_just_before_the_first_frame_shows_as_in_a_whole_render() {
+    for (param, value) in [(Param::Seed, 5.0), (Param::Resolution, 40.0), (Param::SpikesX, 4.0)] {
+        let [whole, part] = [true, false].map(|draws_every_tick| {
+            let mut scene = Scene::new(coarse());
+            for (tick, hop) in demo_voice().as_chunks().0.iter().take(122).enumerate() {
+                if tick == 120 {
+                    scene.set(param, value);
+                }
+                scene.tick(hop);
+                if draws_every_tick {
+                    scene.frame(0.0);
+                }
+            }
+            radii(&mut scene)
+        });
+        assert!(largest_gap(&whole, &part) < 1e-6, "{param:?}");
+    }
+}
+
+#[test]
 fn thinking_ends_by_itself_until_it_is_entered_again() {
     let mut scene = Scene::new(coarse().with([(Param::ThinkingTime, 1.0)]));
     let mut blend_after = |state: State, ticks| {

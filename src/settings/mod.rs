@@ -1,6 +1,7 @@
 //! Every parameter, declared once, and the values that they hold.
 
 mod assignment;
+mod backgrounds;
 mod choices;
 pub mod color;
 pub mod document;
@@ -12,6 +13,7 @@ mod spec;
 pub mod timeline;
 
 pub use assignment::{parse_assignment, parse_pair};
+pub use backgrounds::{PresetBackgrounds, is_of_the_background};
 pub use choices::{BODY_IDS, Background, SKINS, Skin, State};
 pub use params::{ColorParams, Param};
 pub use random::random_look;

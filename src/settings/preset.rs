@@ -1,9 +1,10 @@
 //! Looks that can be saved, loaded and shared. A file's missing values are the defaults.
 
 use super::document::{self, Document};
-use super::{Param, Settings, files};
+use super::{Param, Settings, files, is_of_the_background};
 use anyhow::{Context, Result, bail, ensure};
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 const ENDING: &str = "toml";
 const LONGEST_NAME: usize = 48;
@@ -50,9 +51,10 @@ impl Preset {
         preset.with_context(|| format!("cannot load {}", file.display()))
     }
 
-    /// A trip through a host's lane rounds each value a little.
+    /// Any background may lie behind it. A trip through a host's lane rounds each value a little.
     pub fn is_showing(&self, settings: &Settings) -> bool {
-        look_of(&self.settings).all(|(param, value)| (settings[param] - value).abs() < 1e-3)
+        let mut body = look_of(&self.settings).filter(|&(param, _)| !is_of_the_background(param));
+        body.all(|(param, value)| (settings[param] - value).abs() < 1e-3)
     }
 }
 
@@ -124,6 +126,13 @@ impl Library {
         files::write_atomically(&file, document::compose(&[], look_of(settings)).as_bytes())?;
         Ok(file)
     }
+}
+
+pub(super) fn built_in() -> impl Iterator<Item = &'static Settings> {
+    static LOOKS: LazyLock<Vec<Preset>> = LazyLock::new(|| {
+        BUILT_IN.iter().flat_map(|(name, text)| Preset::parse(name, text)).collect()
+    });
+    LOOKS.iter().map(|preset| &preset.settings)
 }
 
 fn built_in_named(name: &str) -> Option<(&'static str, &'static str)> {

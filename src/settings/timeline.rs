@@ -55,6 +55,9 @@ pub fn parse_time(text: &str) -> Result<f64> {
 
 /// To the nearest second, as `m:ss` or `h:mm:ss`.
 pub fn format_time(seconds: f64) -> String {
+    if seconds <= -0.5 {
+        return format!("-{}", format_time(-seconds));
+    }
     let whole = seconds.round() as u64;
     match (whole / 3600, whole / 60 % 60, whole % 60) {
         (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),

@@ -2,17 +2,20 @@
 //!
 //! It is a folder whose files are only ever appended to, so that a crash leaves them readable.
 //! `audio.au` is stereo 32-bit float with no stated length. `changes.txt` is a timeline. `other.au`
-//! is the other speaker in mono, if there was one.
+//! is the other speaker in mono, if there was one. `take.toml` names the take and places it.
 
+mod label;
+mod open_take;
 mod recorder;
 mod writer;
 
+pub use open_take::au_header;
 pub use recorder::{Recorder, Status};
-pub use writer::au_header;
 
 use crate::settings::preset::Library;
 use crate::settings::timeline::{self, Cue, LONGEST_LINE};
 use anyhow::{Context, Result, ensure};
+use label::Label;
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -21,7 +24,6 @@ const AUDIO: &str = "audio.au";
 const OTHER: &str = "other.au";
 const CHANGES: &str = "changes.txt";
 const ENDING: &str = "take";
-const START_NOTE: &str = "# Starts on the host's timeline at ";
 const FRAME_BYTES: u64 = 8;
 
 /// Where takes and the editor's videos go.
@@ -33,6 +35,8 @@ pub fn user_folder() -> PathBuf {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Take {
     pub folder: PathBuf,
+    pub id: String,
+    pub track: String,
     pub seconds: f64,
     pub start_seconds: f64,
 }
@@ -40,22 +44,16 @@ pub struct Take {
 impl Take {
     pub fn open(folder: &Path) -> Result<Self> {
         let read = || {
-            let open =
-                |name| File::open(folder.join(name)).with_context(|| format!("it has no {name}"));
-            let (mut audio, mut header) = (open(AUDIO)?, au_header(0, 2));
+            let audio = File::open(folder.join(AUDIO));
+            let mut audio = audio.with_context(|| format!("it has no {AUDIO}"))?;
+            let mut header = au_header(0, 2);
             audio.read_exact(&mut header).context("its sound is cut short")?;
             let rate = u32::from_be_bytes(header.as_chunks().0[4]);
             ensure!(rate > 0 && header == au_header(rate, 2), "{AUDIO} is not as it was recorded");
             let frames = (audio.metadata()?.len() - header.len() as u64) / FRAME_BYTES;
-            let mut first_lines =
-                BufReader::new(open(CHANGES)?.take(200)).lines().map_while(Result::ok);
-            let start = first_lines.find_map(|line| {
-                line.strip_prefix(START_NOTE)?
-                    .strip_suffix(" s")
-                    .and_then(|time| timeline::parse_time(time).ok())
-            });
+            let Label { id, track, start_seconds, .. } = Label::read(folder)?;
             let seconds = frames as f64 / f64::from(rate);
-            Ok(Self { folder: folder.to_owned(), seconds, start_seconds: start.unwrap_or(0.0) })
+            Ok(Self { folder: folder.to_owned(), id, track, seconds, start_seconds })
         };
         read().with_context(|| format!("{} is no take", folder.display()))
     }

@@ -3,8 +3,9 @@
 use super::writer::Writer;
 use crate::lock;
 use crate::tap::{Hub, Reader, Watch};
+use crate::threads::finish_within;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
@@ -13,26 +14,43 @@ use std::time::Duration;
 /// Eleven seconds at 48 kHz: that long may a disk stall before anything is lost.
 const RING_FRAMES: usize = 1 << 19;
 const WRITE_EVERY: Duration = Duration::from_millis(10);
+/// How long a host waits, when it removes us, for the disk to take the end of a take.
+const WRITTEN_WITHIN: Duration = Duration::from_secs(5);
 
 #[derive(Clone, Debug, Default)]
 pub struct Status {
     pub is_armed: bool,
     pub is_rolling: bool,
-    /// The latest take, and its length in seconds.
-    pub take: Option<(PathBuf, f64)>,
+    /// The length of the take that is being written.
+    pub seconds: f64,
+    /// The ids of all the takes that this recorder has made, oldest first.
+    pub takes: Vec<String>,
+    /// The last recording ended without a take.
+    pub was_empty: bool,
     /// It stays until recording is armed again.
     pub problem: Option<String>,
+}
+
+impl Status {
+    fn note_takes(&mut self, writer: &Writer) {
+        self.seconds = writer.seconds();
+        let known = self.takes.last();
+        let mut new =
+            Vec::from_iter(writer.takes().rev().take_while(|&id| Some(id) != known).cloned());
+        new.reverse();
+        self.takes.extend(new);
+    }
 }
 
 pub struct Recorder {
     hub: Arc<Hub>,
     /// Here between recordings, and with the thread during one.
     reader: Option<Reader>,
-    session: Option<Session>,
+    recording: Option<Recording>,
     status: Arc<Mutex<Status>>,
 }
 
-struct Session {
+struct Recording {
     stop: Arc<AtomicBool>,
     watch: Watch,
     thread: JoinHandle<Reader>,
@@ -40,21 +58,20 @@ struct Session {
 
 impl Recorder {
     pub fn new(hub: Arc<Hub>) -> Self {
-        Self { hub, reader: None, session: None, status: Arc::default() }
+        Self { hub, reader: None, recording: None, status: Arc::default() }
     }
 
     /// Every block from the next one on is recorded.
     pub fn arm(&mut self, folder: &Path, track: &str) {
         self.disarm();
-        if self
-            .session
-            .as_ref()
-            .is_some_and(|session| session.watch.has_timed_out() && !session.thread.is_finished())
-        {
+        if self.recording.as_ref().is_some_and(|recording| {
+            recording.watch.has_timed_out() && !recording.thread.is_finished()
+        }) {
             return;
         }
         self.finish();
-        *lock(&self.status) = Status::default();
+        let takes = self.status().takes;
+        *lock(&self.status) = Status { takes, ..Status::default() };
         if let Err(error) = self.start(folder, track) {
             lock(&self.status).problem =
                 Some(format!("Cannot record to {}: {error}", folder.display()));
@@ -76,26 +93,28 @@ impl Recorder {
             reader.pause();
             let mut status = lock(&status);
             (status.is_armed, status.is_rolling) = (false, false);
+            status.note_takes(&writer);
+            status.was_empty = writer.takes().next().is_none();
             if let Err(error) = outcome {
                 report(&mut status, format!("The take ended early: {error}"));
             }
             reader
         });
-        self.session = Some(Session { stop, watch, thread: thread? });
+        self.recording = Some(Recording { stop, watch, thread: thread? });
         Ok(())
     }
 
     /// Returns at once. What the ring still holds is written first.
     pub fn disarm(&mut self) {
-        if let Some(session) = &self.session {
-            session.stop.store(true, Ordering::Relaxed);
+        if let Some(recording) = &self.recording {
+            recording.stop.store(true, Ordering::Relaxed);
         }
     }
 
     pub fn status(&self) -> Status {
         let mut status = lock(&self.status).clone();
         // A thread that is stuck on the disk cannot say so itself.
-        if self.session.as_ref().is_some_and(|session| session.watch.has_timed_out()) {
+        if self.recording.as_ref().is_some_and(|recording| recording.watch.has_timed_out()) {
             (status.is_armed, status.is_rolling) = (false, false);
             status.problem = Some(format!("The take ended early: {}", timeout()));
         }
@@ -105,8 +124,8 @@ impl Recorder {
     /// Disarms, and waits until all is written.
     pub fn finish(&mut self) {
         self.disarm();
-        if let Some(session) = self.session.take() {
-            self.reader = session.thread.join().ok();
+        if let Some(recording) = self.recording.take() {
+            self.reader = finish_within(recording.thread, WRITTEN_WITHIN);
         }
     }
 }
@@ -145,7 +164,7 @@ fn record(
 
         let mut status = lock(status);
         status.is_rolling = writer.is_rolling();
-        status.take = writer.progress().map(|(folder, seconds)| (folder.to_owned(), seconds));
+        status.note_takes(writer);
         if watch.take_overrun() {
             report(&mut status, "The disk fell behind, and part of the take is silent".into());
         }

@@ -99,16 +99,37 @@ fn files_that_a_crash_cut_anywhere_still_read() {
 }
 
 #[test]
-fn the_fixture_of_version_1_opens_whole() {
-    let take =
-        Take::open(Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/take-1.take")))
-            .unwrap();
-    assert_eq!((take.start_seconds, take.seconds), (12.5, 0.5));
-    let dent = Action::Dent(glam::Vec3::new(0.0, -1.0, 0.0));
-    assert_eq!(
-        later_cues(&take),
-        [(0.1, Action::Set(Param::Skin, 13.0)), (0.2, dent), (0.3, Action::Lost(0.05))]
-    );
+fn the_fixture_of_each_version_opens_whole() {
+    let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+    for (name, id, track) in
+        [("take-1.take", "take-1", ""), ("take-2.take", "5d1c0e6a9b7f3482", "Host / Åsa")]
+    {
+        let take = Take::open(&fixtures.join(name)).unwrap();
+        assert_eq!(
+            (&*take.id, &*take.track, take.start_seconds, take.seconds),
+            (id, track, 12.5, 0.5)
+        );
+        let dent = Action::Dent(glam::Vec3::new(0.0, -1.0, 0.0));
+        assert_eq!(
+            later_cues(&take),
+            [(0.1, Action::Set(Param::Skin, 13.0)), (0.2, dent), (0.3, Action::Lost(0.05))]
+        );
+    }
+}
+
+#[test]
+fn sound_is_kept_when_the_host_never_plays_or_stays_before_zero() {
+    for (position, start) in [(None, 0.0), (Some(-60_000), -59.7)] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut writer = writer(folder.path());
+        send(&mut writer, Event::Transport { position });
+        for frame in [[0.0; 3], [0.5, 0.5, 0.0], [0.0; 3]] {
+            writer.receive(Item::Frames(&[frame; 300])).unwrap();
+        }
+        writer.close().unwrap();
+        assert_eq!(starts_and_lengths(folder.path()), [(start, 0.6)]);
+        assert!(writer.takes().eq([&Take::list(folder.path())[0].id]));
+    }
 }
 
 #[test]

@@ -1,23 +1,16 @@
 //! Turns a tap's stream into takes: one for each unbroken run along the host's timeline.
 
-use super::{AUDIO, CHANGES, ENDING, OTHER, START_NOTE, numbered_folders};
-use crate::settings::timeline::{Action, Cue, VERSION};
+use super::open_take::OpenTake;
+use crate::settings::timeline::Action;
 use crate::settings::{Settings, State};
 use crate::tap::{Event, Item, POSITION_TOLERANCE, SoundFrame};
-use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::PathBuf;
 
 /// Hosts run a block or two at a stale position around a jump. Such a run is no take.
 const SHORTEST_SECONDS: f64 = 0.1;
-
-/// The header of a Sun audio file of big-endian floats, which may end anywhere.
-pub fn au_header(sample_rate: u32, channels: u32) -> [u8; 32] {
-    let (offset, unknown_length, float) = (32, u32::MAX, 6);
-    let words =
-        [u32::from_be_bytes(*b".snd"), offset, unknown_length, float, sample_rate, channels, 0, 0];
-    bytemuck::cast(words.map(u32::to_be_bytes))
-}
+/// A host's pre-roll lies this close before zero. Without it, the video lines up with the project.
+const PRE_ROLL_SECONDS: i64 = 1;
 
 pub struct Writer {
     folder: PathBuf,
@@ -27,41 +20,40 @@ pub struct Writer {
     sample_rate: u32,
     /// Of the next frame, while the transport runs.
     position: Option<i64>,
+    /// Some hosts never say that they play. So until one does, sound is recorded all the same.
+    has_played: bool,
     /// Dropped just before the frames that come next.
     lost_frames: u64,
     open: Option<OpenTake>,
-}
-
-struct OpenTake {
-    folder: PathBuf,
-    audio: BufWriter<File>,
-    changes: BufWriter<File>,
-    other: Option<BufWriter<File>>,
-    sample_rate: u32,
-    start: i64,
-    frames: u64,
+    /// The ids of the takes that have ended, oldest first.
+    finished: Vec<String>,
 }
 
 impl Writer {
     pub fn new(folder: PathBuf, track: &str) -> Self {
-        let plain = track.chars().map(|letter| if letter.is_alphanumeric() { letter } else { ' ' });
-        let track = plain.take(32).collect::<String>().trim().to_owned();
-        let settings = Settings::default();
         Self {
             folder,
-            track,
-            settings,
+            track: track.to_owned(),
+            settings: Settings::default(),
             held: State::Auto,
             sample_rate: 0,
             position: None,
+            has_played: false,
             lost_frames: 0,
             open: None,
+            finished: Vec::new(),
         }
     }
 
-    /// The open take and its length in seconds.
-    pub fn progress(&self) -> Option<(&Path, f64)> {
-        self.open.as_ref().map(|take| (&*take.folder, take.seconds()))
+    /// The length of the open take.
+    pub fn seconds(&self) -> f64 {
+        self.open.as_ref().map_or(0.0, OpenTake::seconds)
+    }
+
+    /// The ids of the takes that are sure to stay, oldest first.
+    pub fn takes(&self) -> impl DoubleEndedIterator<Item = &String> {
+        let is_sure = |take: &&OpenTake| take.start.is_some() && take.seconds() >= SHORTEST_SECONDS;
+        self.finished.iter().chain(self.open.iter().filter(is_sure).map(|take| &take.id))
     }
 
     pub fn is_rolling(&self) -> bool {
@@ -83,7 +75,7 @@ impl Writer {
                         before != value
                     }
                     Action::Hold(state) => std::mem::replace(&mut self.held, state) != state,
-                    _ => self.is_rolling(),
+                    _ => self.is_rolling() || !self.has_played,
                 };
                 if is_news {
                     self.note(action)?;
@@ -100,10 +92,20 @@ impl Writer {
     }
 
     fn close_unless_continued(&mut self) -> io::Result<()> {
-        let (Some(take), Some(position)) = (&mut self.open, self.position) else { return Ok(()) };
-        let gap = position.saturating_sub(take.start).saturating_sub(take.frames as i64);
-        let lost = std::mem::take(&mut self.lost_frames);
-        if take.sample_rate != self.sample_rate || gap.abs_diff(lost as i64) > POSITION_TOLERANCE {
+        let Some(take) = &mut self.open else { return Ok(()) };
+        let lost = self.lost_frames;
+        let continues = match (take.start, self.position) {
+            (Some(start), Some(position)) => {
+                let gap = position.saturating_sub(start).saturating_sub(take.frames as i64);
+                gap.abs_diff(lost as i64) <= POSITION_TOLERANCE
+            }
+            (Some(_), None) => return Ok(()),
+            (None, None) => true,
+            // The host does say when it plays, so that was only monitoring.
+            (None, Some(_)) => return self.open.take().map_or(Ok(()), OpenTake::delete),
+        };
+        self.lost_frames = 0;
+        if !continues || take.sample_rate != self.sample_rate {
             return self.close();
         }
         if lost > 0 {
@@ -115,33 +117,40 @@ impl Writer {
     }
 
     fn append(&mut self, frames: &[SoundFrame]) -> io::Result<()> {
-        let Some(position) = self.position else { return Ok(()) };
-        // A host's pre-roll lies before zero. Without it, the video lines up with the project.
-        let early = position.min(0).unsigned_abs().min(frames.len() as u64) as usize;
-        if early > 0 {
-            self.position = Some(position + early as i64);
-            return if early < frames.len() { self.append(&frames[early..]) } else { Ok(()) };
+        self.has_played |= self.is_rolling();
+        if self.has_played && !self.is_rolling() {
+            return Ok(());
         }
         self.close_unless_continued()?;
+        let (position, skipped) = (self.position, self.frames_to_skip(frames));
+        self.position = position.map(|position| position.wrapping_add(frames.len() as i64));
+        self.lost_frames = 0;
+        if skipped == frames.len() {
+            return Ok(());
+        }
         let take = match &mut self.open {
             Some(take) => take,
-            None => self.open.insert(self.begin(position)?),
+            None => self.open.insert(self.begin(position.map(|at| at + skipped as i64))?),
         };
-        (self.position, self.lost_frames) = (Some(position.wrapping_add(frames.len() as i64)), 0);
-        take.append(frames)
+        take.append(&frames[skipped..])
     }
 
-    fn begin(&self, start: i64) -> io::Result<OpenTake> {
-        let folder = self.claim_folder()?;
-        let create = |name| {
-            File::create_new(folder.join(name)).map(|file| BufWriter::with_capacity(1 << 16, file))
-        };
-        let (audio, changes, sample_rate) = (create(AUDIO)?, create(CHANGES)?, self.sample_rate);
-        let mut take =
-            OpenTake { folder, audio, changes, other: None, sample_rate, start, frames: 0 };
-        take.audio.write_all(&au_header(sample_rate, 2))?;
-        let start_seconds = start as f64 / f64::from(sample_rate);
-        writeln!(take.changes, "version {VERSION}\n{START_NOTE}{start_seconds:.6} s")?;
+    /// Before zero, or off the timeline, a take starts only with the first sound.
+    fn frames_to_skip(&self, frames: &[SoundFrame]) -> usize {
+        let silent = frames.iter().take_while(|frame| frame[..2] == [0.0; 2]).count();
+        let before_zero = |position: i64| position.min(0).unsigned_abs().min(frames.len() as u64);
+        match self.position {
+            _ if self.open.is_some() => 0,
+            None => silent,
+            Some(position) if position >= -PRE_ROLL_SECONDS * i64::from(self.sample_rate) => {
+                before_zero(position) as usize
+            }
+            Some(position) => silent.min(before_zero(position) as usize),
+        }
+    }
+
+    fn begin(&self, start: Option<i64>) -> io::Result<OpenTake> {
+        let mut take = OpenTake::begin(&self.folder, &self.track, self.sample_rate, start)?;
         self.settings.iter().try_for_each(|(param, value)| take.note(Action::Set(param, value)))?;
         if self.held != State::Auto {
             take.note(Action::Hold(self.held))?;
@@ -149,28 +158,8 @@ impl Writer {
         Ok(take)
     }
 
-    /// Making a folder fails if it exists, so two instances can never share one.
-    fn claim_folder(&self) -> io::Result<PathBuf> {
-        let last = numbered_folders(&self.folder).into_iter().map(|(number, _)| number).max();
-        for number in u64::from(last.unwrap_or(0)) + 1.. {
-            let name = format!("{number:04} {}", self.track);
-            let folder = self.folder.join(name.trim_end()).with_extension(ENDING);
-            match fs::create_dir(&folder) {
-                Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
-                outcome => return outcome.map(|()| folder),
-            }
-        }
-        Err(ErrorKind::AlreadyExists.into())
-    }
-
-    /// Hands all to the system, where it survives a crash of the host.
     pub fn flush(&mut self) -> io::Result<()> {
-        let Some(take) = &mut self.open else { return Ok(()) };
-        [&mut take.changes]
-            .into_iter()
-            .chain(&mut take.other)
-            .chain([&mut take.audio])
-            .try_for_each(Write::flush)
+        self.open.as_mut().map_or(Ok(()), OpenTake::flush)
     }
 
     /// Notes frames that were dropped at the very end, where no later frame reveals them.
@@ -180,39 +169,11 @@ impl Writer {
     }
 
     pub fn close(&mut self) -> io::Result<()> {
-        self.flush()?;
-        let Some(take) = self.open.take() else { return Ok(()) };
+        let Some(mut take) = self.open.take() else { return Ok(()) };
         if take.seconds() < SHORTEST_SECONDS {
-            drop((take.audio, take.changes, take.other));
-            return fs::remove_dir_all(take.folder);
+            return take.delete();
         }
-        Ok(())
-    }
-}
-
-impl OpenTake {
-    fn seconds(&self) -> f64 {
-        self.frames as f64 / f64::from(self.sample_rate)
-    }
-
-    fn note(&mut self, action: Action) -> io::Result<()> {
-        let cue = Cue { seconds: self.seconds(), action };
-        writeln!(self.changes, "{cue}")
-    }
-
-    fn append(&mut self, frames: &[SoundFrame]) -> io::Result<()> {
-        if self.other.is_none() && frames.iter().any(|frame| frame[2] != 0.0) {
-            let mut file = File::create_new(self.folder.join(OTHER))?;
-            file.write_all(&au_header(self.sample_rate, 1))?;
-            // What is skipped reads as silence.
-            file.seek_relative(4 * self.frames as i64)?;
-            self.other = Some(BufWriter::new(file));
-        }
-        self.frames += frames.len() as u64;
-        for [left, right, other] in frames.iter().map(|frame| frame.map(f32::to_be_bytes)) {
-            self.audio.write_all([left, right].as_flattened())?;
-            self.other.as_mut().map_or(Ok(()), |file| file.write_all(&other))?;
-        }
-        Ok(())
+        self.finished.push(take.id.clone());
+        take.flush()
     }
 }

@@ -8,15 +8,18 @@
 //! - A new [`Tap`] replaces the old one, and readers follow it.
 
 mod reader;
+mod transport;
 mod values;
 mod writer;
 
 pub use reader::{Item, Reader, Watch};
+pub use transport::{POSITION_TOLERANCE, Transport as Clock};
 pub use values::Values;
-pub use writer::{Block, Clock, Tap};
+pub use writer::{Block, Tap};
 
 use crate::lock;
 use crate::settings::timeline::Action;
+use crate::settings::{Param, PresetBackgrounds};
 use rtrb::{Producer, RingBuffer};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
@@ -24,8 +27,6 @@ use std::sync::{Arc, Mutex};
 /// Left, right, and the other speaker. A mono source fills the first two.
 pub type SoundFrame = [f32; 3];
 
-/// A position that a host gives in seconds or beats may round by this many samples.
-pub const POSITION_TOLERANCE: u64 = 16;
 const MAX_READERS: usize = 2;
 /// Left and right, then the other speaker's. Each has a ring, so that writing is a plain copy.
 /// Both ends come to the first ring last, so its count of slots holds for all.
@@ -80,11 +81,19 @@ struct Feed {
 #[derive(Default)]
 pub struct Hub {
     pub values: Values,
+    /// Not for the audio thread.
+    pub backgrounds: Mutex<PresetBackgrounds>,
     inbox: Mutex<Option<Producer<Feed>>>,
     taps_made: AtomicU64,
 }
 
 impl Hub {
+    /// Shows a preset's look, behind which a background of the user's own stays.
+    pub fn show_look(&self, look: impl IntoIterator<Item = (Param, f32)>) {
+        let changes = lock(&self.backgrounds).spare_the_users(look, &self.values.settings());
+        changes.into_iter().for_each(|(param, value)| self.values.set(param, value));
+    }
+
     pub fn new_tap(self: &Arc<Self>) -> Tap {
         let (sender, receiver) = RingBuffer::new(MAX_READERS);
         let mut inbox = lock(&self.inbox);
@@ -97,7 +106,6 @@ impl Hub {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::Param;
 
     fn write(tap: &mut Tap, samples: &[f32], position: Option<i64>) {
         tap.write(Block {

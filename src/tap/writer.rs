@@ -1,5 +1,6 @@
+use super::transport::{Placement, Transport, TransportFollower};
 use super::values::HOLD_BIT;
-use super::{CHANNELS, Event, Feed, Hub, MAX_READERS, Message, POSITION_TOLERANCE, Values};
+use super::{CHANNELS, Event, Feed, Hub, MAX_READERS, Message, Values};
 use crate::settings::Param;
 use crate::settings::timeline::Action;
 use glam::Vec3;
@@ -19,16 +20,7 @@ pub struct Block<'a> {
     /// The other speaker's left and right. Empty when there is none.
     pub other: [&'a [f32]; 2],
     pub sample_rate: f32,
-    pub clock: Clock,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Clock {
-    Stopped,
-    /// The first sample's place on the host's timeline.
-    At(i64),
-    /// The source has no timeline, so its samples are counted from the first.
-    Free,
+    pub clock: Transport,
 }
 
 /// The audio thread's end.
@@ -39,7 +31,7 @@ pub struct Tap {
     inbox: Consumer<Feed>,
     feeds: [Option<Feed>; MAX_READERS],
     sample_rate: f32,
-    expected_position: Option<i64>,
+    follower: TransportFollower,
 }
 
 /// What differs from the block before.
@@ -55,19 +47,19 @@ struct News {
 impl Tap {
     pub(super) fn new(hub: Arc<Hub>, inbox: Consumer<Feed>) -> Self {
         let feeds = Default::default();
-        Self { is_offline: false, hub, inbox, feeds, sample_rate: 0.0, expected_position: None }
+        Self {
+            is_offline: false,
+            hub,
+            inbox,
+            feeds,
+            sample_rate: 0.0,
+            follower: Default::default(),
+        }
     }
 
     pub fn write(&mut self, block: Block) {
-        let position = match block.clock {
-            Clock::Stopped => None,
-            Clock::At(position) => Some(position),
-            Clock::Free => self.expected_position.or(Some(0)),
-        };
-        let jumped = match (position, self.expected_position) {
-            (Some(position), Some(expected)) => position.abs_diff(expected) > POSITION_TOLERANCE,
-            (position, expected) => position != expected,
-        };
+        let Placement { position, has_jumped: jumped } =
+            self.follower.place(block.clock, block.left.len(), block.sample_rate);
         let (values, restart) = (&self.hub.values, block.sample_rate != self.sample_rate);
         let news = News {
             restart,
@@ -77,7 +69,6 @@ impl Tap {
             dent: values.take_dent(),
         };
         self.sample_rate = block.sample_rate;
-        self.expected_position = position.map(|at| at.wrapping_add(block.left.len() as i64));
 
         for slot in &mut self.feeds {
             if slot.is_none() {

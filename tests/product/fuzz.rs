@@ -9,7 +9,7 @@ use orbvox::settings::preset::{Library, Preset};
 use orbvox::settings::timeline::{self, Cue};
 use orbvox::settings::{Param, Settings};
 use orbvox::takes::Take;
-use orbvox::tap::Values;
+use orbvox::tap::Hub;
 use std::fs;
 
 const AWKWARD: &str = "nan inf -inf -0 -1 1e39 1e-45 1e308 4294967296 99999999999999999999 = # , : . \
@@ -141,11 +141,11 @@ fn osc_packets() {
     let name = b"/orbvox/skin\0\0\0\0,s\0\0jade\0\0\0\0";
     let bundle = b"#bundle\0\0\0\0\0\0\0\0\x01\0\0\0\x18/orbvox/scale\0\0\0,f\0\0\x3f\xc0\0\0";
     let nested = [&bundle[..16], &(bundle.len() as u32).to_be_bytes(), bundle].concat();
-    let values = Values::default();
+    let hub = Hub::default();
     for sample in [&name[..], bundle, &nested] {
         fuzz(sample, |bytes| {
-            let is_accepted = osc::receive(bytes, &values, &no_presets()).is_ok();
-            check_is_legal(&values.settings());
+            let is_accepted = osc::receive(bytes, &hub, &no_presets()).is_ok();
+            check_is_legal(&hub.values.settings());
             is_accepted
         });
     }

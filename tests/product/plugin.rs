@@ -53,14 +53,20 @@ fn automated_values_are_saved_and_restored() {
 }
 
 #[test]
-fn the_fixture_of_version_1_opens_whole() {
-    let text = std::fs::read_to_string(fixture("plugin-state-1.json")).unwrap();
-    let stored: Value = serde_json::from_str(&text).unwrap();
-    for format in Format::ALL {
-        let mut host = format.load();
+fn the_fixture_of_each_version_opens_whole() {
+    for (format, version) in Format::ALL.into_iter().flat_map(|format| [(format, 1), (format, 2)]) {
+        let text =
+            std::fs::read_to_string(fixture(&format!("plugin-state-{version}.json"))).unwrap();
+        let (mut stored, mut host): (Value, _) =
+            (serde_json::from_str(&text).unwrap(), format.load());
         assert!(host.restore(&text));
         let now = saved(&mut *host);
-        assert_eq!((&now["params"], &now["fields"]), (&stored["params"], &stored["fields"]));
+        stored["fields"]["format"] = json!("2");
+        for part in ["params", "fields"] {
+            for (key, value) in stored[part].as_object().unwrap() {
+                assert_eq!(&now[part][key], value, "{key} of version {version}");
+            }
+        }
     }
 }
 

@@ -14,6 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 const SECOND: usize = 48_000;
+const SQUARE: (u32, u32) = (895, 193);
 const START: usize = 10 * SECOND;
 
 /// A plugin with recording armed and its editor closed again.
@@ -181,6 +182,45 @@ fn the_editor_exports_what_the_command_line_renders_dents_included() {
             probe(&exported, "width").contains("1920") && pixels(&exported) == pixels(&rendered)
         );
         assert!(decode(&exported).iter().any(|sample| sample.abs() > 0.05));
+    });
+}
+
+#[test]
+fn each_instance_exports_its_own_take_also_after_reopening() {
+    as_own_host(&[], || {
+        let (mut first, mut second) = (Session::armed(Format::Clap), Session::armed(Format::Vst3));
+        second.play(&speech(-20.0)[..SECOND / 5], &[]);
+        wait_until("its take has begun", || Take::list(&user_folder()).len() == 1);
+        first.play(&speech(-20.0)[..SECOND / 2], &[]);
+        wait_until("both are on disk", || Take::list(&user_folder()).len() == 2);
+        second.in_editor(|screen| screen.press(&[VIDEO_TAB, SQUARE]));
+        let project = second.host.save();
+
+        drop((first, second.processor, second.host));
+        let mut host = Format::Vst3.load();
+        assert!(host.restore(&project));
+        let mut second = Session { processor: host.activate(Setup::default()), host, ..second };
+        second.in_editor(|screen| screen.press(&[VIDEO_TAB, EXPORT]));
+        let video = user_folder().join("0001 square.mp4");
+        wait_until("the video is written", || video.exists());
+        assert_eq!(frames(&video, 1080, 1080).len(), 6);
+    });
+}
+
+#[test]
+fn a_take_is_made_whatever_the_host_gives_as_its_position() {
+    as_own_host(&[], || {
+        let voice = &speech(-20.0)[4800..][..SECOND];
+        let positions: [fn(i64) -> Option<i64>; 4] =
+            [|_| Some(0), |played| Some(played * 3 / 2), |played| Some(played / 2), |_| None];
+        for (index, position) in positions.into_iter().enumerate() {
+            let mut session = Session::armed(Format::ALL[index % 2]);
+            for (block, samples) in (0..).zip(voice.chunks(512)) {
+                pass_through(&mut *session.processor, &[samples; 2], &[], position(512 * block));
+            }
+            drop(session);
+            assert_eq!(take_of(1.0).seconds, 1.0, "position {index}");
+        }
     });
 }
 

@@ -23,37 +23,37 @@ const REMEMBERED_TICKS: usize = 64;
 
 /// Deforms only when a frame is wanted, and then only for the last moments.
 struct LazySphere {
-    pending: VecDeque<Shape>,
-    segments: usize,
-    seed: u32,
+    /// Each tick's shape, with the seed that it had.
+    pending: VecDeque<(Shape, u32)>,
+    /// `None` before the first tick.
+    segments: Option<usize>,
     sphere: Option<Sphere>,
 }
 
 impl Default for LazySphere {
     fn default() -> Self {
-        let segments = Param::Resolution.spec().default as usize;
-        Self { pending: VecDeque::with_capacity(REMEMBERED_TICKS), segments, seed: 0, sphere: None }
+        Self { pending: VecDeque::with_capacity(REMEMBERED_TICKS), segments: None, sphere: None }
     }
 }
 
 impl Body for LazySphere {
     fn tick(&mut self, senses: &Senses) {
         self.forget_all_but(REMEMBERED_TICKS - 1);
-        self.pending.push_back(*senses.shape);
-        self.segments = senses.settings[Param::Resolution] as usize;
-        self.seed = senses.settings[Param::Seed] as u32;
+        let (mut shape, segments) = (*senses.shape, senses.settings[Param::Resolution] as usize);
+        if self.segments.replace(segments).is_some_and(|before| before != segments) {
+            // A new grid takes the shape at once, where it would swell from a ball.
+            self.pending.clear();
+            shape.follow = 1.0;
+        }
+        self.pending.push_back((shape, senses.settings[Param::Seed] as u32));
     }
 
     fn pose(&mut self) -> Pose<'_> {
-        if self.sphere.take_if(|sphere| sphere.segments() != self.segments).is_some()
-            && let Some(first) = self.pending.front_mut()
-        {
-            // A new grid takes the shape at once, where it would swell from a ball.
-            first.follow = 1.0;
-        }
-        let sphere = self.sphere.get_or_insert_with(|| Sphere::new(self.segments, self.seed));
-        sphere.reseed(self.seed);
-        for shape in self.pending.drain(..) {
+        let segments = self.segments.unwrap_or(Param::Resolution.spec().default as usize);
+        self.sphere.take_if(|sphere| sphere.segments() != segments);
+        let sphere = self.sphere.get_or_insert_with(|| Sphere::new(segments, 0));
+        for (shape, seed) in self.pending.drain(..) {
+            sphere.reseed(seed);
             sphere.step(&shape);
         }
         Pose::Mesh(sphere.mesh())

@@ -1,9 +1,14 @@
 //! What one plugin instance, or the standalone, keeps whether or not a window is open.
 
-use crate::export::Job;
+mod video_choices;
+mod videos;
+
+pub use video_choices::{Aspect, VideoChoices};
+pub use videos::{ListedTake, Selection, VideoCommand, VideoStatus, Videos};
+
 use crate::remote::BrowserSource;
 use crate::scene::{Clock, SharedScene};
-use crate::takes::Recorder;
+use crate::takes;
 use crate::tap::Hub;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
@@ -12,10 +17,7 @@ use std::time::Instant;
 pub struct Instance {
     pub hub: Arc<Hub>,
     pub scene: Arc<SharedScene>,
-    pub recorder: Mutex<Recorder>,
-    pub export: Mutex<Option<Job>>,
-    /// The host's name for the track, which takes are named after.
-    pub track: Mutex<String>,
+    pub videos: Mutex<Videos>,
     pub page: BrowserSource,
 }
 
@@ -31,9 +33,7 @@ impl Instance {
         let hub = Arc::<Hub>::default();
         let scene = Arc::new(SharedScene::new(hub.clone(), clock));
         Self {
-            recorder: Mutex::new(Recorder::new(hub.clone())),
-            export: Mutex::default(),
-            track: Mutex::default(),
+            videos: Mutex::new(Videos::new(hub.clone(), takes::user_folder())),
             page: BrowserSource::new(scene.clone()),
             scene,
             hub,
