@@ -5,7 +5,7 @@ use crate::media::{Cancel, Pick};
 use crate::render::parse_size;
 use crate::settings::preset::{Library, look_of};
 use crate::settings::timeline::{self, parse_time};
-use crate::settings::{Param, parse_assignment};
+use crate::settings::{Param, is_of_the_background, parse_assignment};
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::UVec2;
@@ -181,9 +181,13 @@ pub struct PerformanceOptions {
 impl PerformanceOptions {
     /// From here on, Ctrl-C sets off `cancel`.
     pub fn open(&self, cancel: &Cancel) -> Result<Performance> {
-        let timeline =
-            self.timeline.as_deref().map(|file| timeline::load(file, &Library::of_user()));
-        let (values, timeline) = (self.look.values()?, timeline.transpose()?.unwrap_or_default());
+        let assignments = self.look.assignments()?;
+        let sets_background = assignments.iter().any(|&(param, _)| is_of_the_background(param));
+        let from_presets = |param| !(sets_background && is_of_the_background(param));
+        let load = |file| timeline::load(file, &Library::of_user(), &from_presets);
+        let timeline = self.timeline.as_deref().map(load);
+        let timeline = timeline.transpose()?.unwrap_or_default();
+        let values = [self.look.preset()?, assignments].concat();
         // Only now: those two may wait on a pipe, and so far there is nothing to clear away.
         let interrupted = cancel.clone();
         ctrlc::set_handler(move || interrupted.cancel())?;
@@ -215,14 +219,13 @@ pub struct LookOptions {
 }
 
 impl LookOptions {
-    pub fn values(&self) -> Result<Vec<(Param, f32)>> {
-        let mut values = Vec::new();
-        if let Some(name_or_file) = &self.preset {
-            values.extend(look_of(&Library::of_user().find(name_or_file)?.settings));
-        }
-        for assignment in &self.set {
-            values.extend(parse_assignment(assignment)?);
-        }
-        Ok(values)
+    pub fn preset(&self) -> Result<Vec<(Param, f32)>> {
+        let preset = self.preset.as_ref().map(|name| Library::of_user().find(name)).transpose()?;
+        Ok(preset.iter().flat_map(|preset| look_of(&preset.settings)).collect())
+    }
+
+    pub fn assignments(&self) -> Result<Vec<(Param, f32)>> {
+        let each = self.set.iter().map(|assignment| parse_assignment(assignment));
+        Ok(each.collect::<Result<Vec<_>>>()?.concat())
     }
 }

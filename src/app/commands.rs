@@ -3,7 +3,7 @@
 use super::arguments::{AnalyseOptions, Arguments, Listing, RenderOptions};
 use super::input;
 use crate::body::applies;
-use crate::export::{self, Progress, Replay, Report};
+use crate::export::{self, Format, Progress, Replay, Report};
 use crate::media::{Cancel, until_cancelled};
 use crate::settings::preset::{Library, Preset};
 use crate::settings::{BODY_IDS, Param, SKINS};
@@ -64,6 +64,11 @@ pub fn render(options: RenderOptions) -> Result<ExitCode> {
     let performance = options.performance.open(&progress.cancel)?;
     if options.at.is_some() {
         return Ok(tell(&export::still(&performance, &plan, &progress)?));
+    }
+    if !Format::of(&plan.output)?.holds_alpha() && performance.is_ever_transparent()? {
+        eprintln!(
+            "This format has no alpha, so the background will be black. Use .mov, .webm or .png."
+        );
     }
     let started = Instant::now();
     let report = with_progress_bar(&progress, || export::video(performance, &plan, &progress))?;

@@ -27,14 +27,15 @@ pub struct Services {
 
 impl Services {
     pub fn start(options: &WindowOptions) -> Result<Self> {
-        let overrides = options.look.values()?;
+        let (preset, assignments) = (options.look.preset()?, options.look.assignments()?);
         let loaded = Saved::load(&saved::path()).inspect_err(|error| eprintln!("{error:#}"));
         let complaint = loaded.as_ref().err().map(|error| format!("{error:#}"));
         let saved = loaded.unwrap_or_default();
         let instance = Arc::<Instance>::default();
-        for (param, value) in saved.settings.iter().chain(overrides) {
-            instance.hub.values.set(param, value);
-        }
+        let set = |(param, value)| instance.hub.values.set(param, value);
+        saved.settings.iter().for_each(set);
+        instance.hub.show_look(preset);
+        assignments.into_iter().for_each(set);
 
         if let Some(port) = options.osc {
             let address = osc::listen((options.osc_address, port).into(), instance.hub.clone())?;

@@ -25,6 +25,10 @@ impl Host for ByHand {
 
     fn set(&self, param: Param, value: f32) {
         self.hub.values.set(param, value);
+        self.confirm(param, value);
+    }
+
+    fn confirm(&self, param: Param, value: f32) {
         self.memory.note_param(param, value);
     }
 }

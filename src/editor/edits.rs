@@ -16,6 +16,8 @@ pub trait Host: Send {
     fn settings(&self) -> Settings;
     fn begin_gesture(&self, _param: Param) {}
     fn set(&self, param: Param, value: f32);
+    /// The user chose a value that the parameter already had, as a preset may.
+    fn confirm(&self, _param: Param, _value: f32) {}
     fn end_gesture(&self, _param: Param) {}
 }
 
@@ -97,7 +99,12 @@ impl Edits {
     }
 
     pub fn set_all(&mut self, values: impl IntoIterator<Item = (Param, f32)>) {
-        values.into_iter().for_each(|(param, value)| self.set(param, value));
+        for (param, value) in values {
+            match param.spec().sanitise(value) == self.settings[param] {
+                true => self.host.confirm(param, self.settings[param]),
+                false => self.set(param, value),
+            }
+        }
     }
 
     pub fn can_undo(&self) -> bool {

@@ -139,9 +139,12 @@ impl Editor {
     /// Runs whichever tab is open, so that the end of a render is never missed.
     fn collect_export(&mut self) {
         let Some((file, outcome)) = lock(&self.instance.videos).finished_export() else { return };
-        let outcome = outcome
-            .map(|report| format!("Wrote {} {}", file.display(), report.notes.join(" ")))
-            .map_err(|error| format!("No video: {error:#}"));
+        let outcome = outcome.map_err(|error| format!("No video: {error:#}")).and_then(|report| {
+            let lines =
+                [vec![format!("Wrote {}", file.display())], report.faults.clone(), report.notes];
+            let text = lines.concat().join("\n");
+            if report.faults.is_empty() { Ok(text) } else { Err(text) }
+        });
         if self.tab != Some(Tab::Video) || self.controls_hidden {
             self.say(outcome.clone().unwrap_or_else(|text| text));
         }

@@ -109,13 +109,14 @@ impl Rig {
     }
 
     /// For what another thread brings about.
-    fn wait_for(&mut self, label: &str) {
+    #[track_caller]
+    fn wait_until(&mut self, is_so: impl Fn(&Self) -> bool) {
         let shows = (0..3000).any(|_| {
             std::thread::sleep(std::time::Duration::from_millis(10));
             self.harness.step();
-            self.shows(label)
+            is_so(self)
         });
-        assert!(shows, "{label} never showed");
+        assert!(shows, "it never showed");
     }
 
     fn shows(&self, label: &str) -> bool {
@@ -356,7 +357,7 @@ fn a_transparent_take_gets_a_format_with_alpha_or_a_warning_before_the_export() 
     for label in ["Video", "Record take", "Stop recording"] {
         rig.click(label);
     }
-    rig.wait_for("Nothing was recorded");
+    rig.wait_until(|rig| rig.shows("Nothing was recorded"));
     for label in ["Stage", "Transparent", "Video", "Record take"] {
         rig.click(label);
     }
@@ -369,7 +370,7 @@ fn a_transparent_take_gets_a_format_with_alpha_or_a_warning_before_the_export() 
         clock,
     });
     rig.click("Stop recording");
-    rig.wait_for("Record take");
+    rig.wait_until(|rig| rig.shows("Record take"));
     for label in ["Stage", "Solid", "Video"] {
         rig.click(label);
     }
@@ -378,4 +379,27 @@ fn a_transparent_take_gets_a_format_with_alpha_or_a_warning_before_the_export() 
     assert!(!rig.shows("will be black"));
     rig.click("MP4");
     assert!(rig.shows("will be black"));
+}
+
+#[test]
+fn a_files_track_and_channel_are_picked_from_lists() {
+    let mut rig = Rig::new();
+    let file = rig.presets.path().join("two.mkv");
+    let mut ffmpeg = std::process::Command::new("ffmpeg");
+    ffmpeg.args(
+        "-v error -f lavfi -i anullsrc=cl=mono:d=1 -f lavfi -i anullsrc=cl=quad:d=1".split(' '),
+    );
+    assert!(
+        ffmpeg.args("-map 0 -map 1 -c:a flac".split(' ')).arg(&file).status().unwrap().success()
+    );
+    lock(&rig.instance.videos).obey(VideoCommand::OfferFile(file), &rig.settings()).unwrap();
+    rig.click("Video");
+    for (list, row) in [("Find the track", "Track 2"), ("Find the channel", "Channel 4")] {
+        rig.wait_until(|rig| rig.harness.query_by_value(list).is_some());
+        rig.harness.get_by_value(list).click();
+        rig.wait();
+        rig.click(row);
+    }
+    let pick = lock(&rig.instance.videos).pick();
+    assert_eq!((pick.track, pick.channel), (Some(1), Some(3)));
 }

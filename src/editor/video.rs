@@ -23,6 +23,7 @@ pub fn video_tab(ui: &mut Ui, recording: &Status, status: &VideoStatus) -> Vec<V
     commands.extend(record_button(ui, recording));
     heading(ui, "Export");
     commands.extend(take_list(ui, status));
+    commands.extend(sound_lists(ui, status));
     commands.extend(choices(ui, status));
     commands.extend(export_button(ui, status));
     if let Some(Selection { is_transparent: true, format, .. }) = status.selection
@@ -72,6 +73,29 @@ fn take_list(ui: &mut Ui, status: &VideoStatus) -> Option<VideoCommand> {
         return Some(VideoCommand::ListTakes);
     }
     picked.filter(|id| Some(id) != current.as_ref()).map(VideoCommand::PickTake)
+}
+
+/// Shows only the lists that offer a choice.
+fn sound_lists(ui: &mut Ui, status: &VideoStatus) -> Option<VideoCommand> {
+    let (tracks, mut pick) = (&status.tracks, status.pick);
+    if tracks.len() > 1 {
+        let each =
+            tracks.iter().enumerate().map(|(index, track)| (Some(index), track.label.clone()));
+        let rows = [(None, "Find the track".to_owned())].into_iter().chain(each).collect();
+        list(ui, "track", "The track that carries the voice", &mut pick.track, rows);
+    }
+    let offered = tracks
+        .iter()
+        .enumerate()
+        .filter(|(index, _)| pick.track.is_none_or(|picked| picked == *index));
+    let channels = offered.map(|(_, track)| track.channels).max().unwrap_or(0);
+    pick.channel.take_if(|channel| *channel >= channels);
+    if channels > 1 {
+        let each = (0..channels).map(|index| (Some(index), format!("Channel {}", index + 1)));
+        let rows = [(None, "Find the channel".to_owned())].into_iter().chain(each).collect();
+        list(ui, "file channel", "The channel that carries the voice", &mut pick.channel, rows);
+    }
+    (pick != status.pick).then_some(VideoCommand::PickSound(pick))
 }
 
 fn choices(ui: &mut Ui, status: &VideoStatus) -> Option<VideoCommand> {

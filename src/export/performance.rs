@@ -46,6 +46,10 @@ impl Performance {
         Ok([recorded, Box::new(self.timeline.clone().into_iter().map(Ok))].map(Iterator::peekable))
     }
 
+    pub fn is_ever_transparent(&self) -> Result<bool> {
+        Ok(self.survey()?.is_ever_transparent)
+    }
+
     pub(super) fn survey(&self) -> Result<Survey> {
         let mut survey = Survey::default();
         let initial = self.values.iter().map(|&(param, value)| Ok(Action::Set(param, value)));

@@ -89,11 +89,6 @@ pub fn video(performance: Performance, plan: &Plan, progress: &Progress) -> Resu
     sink.finish(progress)?;
 
     let notes = &mut report.notes;
-    if survey.is_ever_transparent && !alpha {
-        notes.push(
-            "This format has no alpha, so the background is black. Use .mov, .webm or .png.".into(),
-        );
-    }
     if survey.lost_seconds > 0.0 {
         notes.push(format!(
             "The take lost {:.2} s of sound while it was recorded.",

@@ -1,5 +1,6 @@
 //! What one plugin instance, or the standalone, keeps whether or not a window is open.
 
+mod offered_file;
 mod video_choices;
 mod videos;
 

@@ -1,7 +1,9 @@
 //! An instance's takes and exports. They carry on while its editor is closed.
 
+use super::offered_file::OfferedFile;
 use super::video_choices::{VideoChoices, VideoMemory};
 use crate::export::{Format, FrameRate, Job, Performance, Plan, Progress, Report, Source};
+use crate::media::{Pick, Track};
 use crate::settings::timeline::Action;
 use crate::settings::{Background, Param, Settings, preset};
 use crate::takes::{Recorder, Status, Take};
@@ -19,6 +21,8 @@ pub enum VideoCommand {
     ListTakes,
     /// Makes a file, or a take from elsewhere, the thing to export.
     OfferFile(PathBuf),
+    /// Chooses the track and channel of that file.
+    PickSound(Pick),
     PickTake(String),
     Choose(VideoChoices),
     Export,
@@ -43,6 +47,9 @@ pub struct ListedTake {
 pub struct VideoStatus {
     /// The instance's own takes come first, and the newest first among each.
     pub takes: Arc<[ListedTake]>,
+    /// Of a file that was offered.
+    pub tracks: Vec<Track>,
+    pub pick: Pick,
     pub choices: VideoChoices,
     pub selection: Option<Selection>,
     pub export: Option<Arc<Progress>>,
@@ -56,7 +63,7 @@ pub struct Videos {
     /// Own takes from before the project was opened.
     restored_takes: Vec<String>,
     choices: VideoChoices,
-    file: Option<PathBuf>,
+    file: Option<OfferedFile>,
     listing: Option<Listing>,
     /// The last take that was searched for a transparent background, and the answer.
     searched: Option<(PathBuf, bool)>,
@@ -105,6 +112,8 @@ impl Videos {
     pub fn status(&mut self, settings: &Settings) -> VideoStatus {
         VideoStatus {
             takes: self.takes(),
+            tracks: self.file.as_ref().map_or(Vec::new(), |file| file.tracks().to_vec()),
+            pick: self.pick(),
             choices: self.choices.clone(),
             selection: self.selection(settings),
             export: self.job.as_ref().map(|job| job.progress.clone()),
@@ -119,7 +128,8 @@ impl Videos {
             }
             VideoCommand::StopRecording => self.recorder.disarm(),
             VideoCommand::ListTakes => (self.listing, self.searched) = (None, None),
-            VideoCommand::OfferFile(file) => self.file = Some(file),
+            VideoCommand::OfferFile(file) => self.file = Some(OfferedFile::new(file)),
+            VideoCommand::PickSound(pick) => self.file.iter_mut().for_each(|file| file.pick = pick),
             VideoCommand::PickTake(id) => (self.file, self.choices.take) = (None, Some(id)),
             VideoCommand::Choose(choices) => self.choices = choices,
             VideoCommand::Export if self.job.is_none() => self.job = Some(self.export(settings)?),
@@ -139,6 +149,10 @@ impl Videos {
     pub fn finish(&mut self) {
         self.job = None;
         self.recorder.finish();
+    }
+
+    pub fn pick(&self) -> Pick {
+        self.file.as_ref().map(|file| file.pick).unwrap_or_default()
     }
 
     fn takes(&mut self) -> Arc<[ListedTake]> {
@@ -163,7 +177,8 @@ impl Videos {
         let picked =
             takes.iter().find(|listed| Some(&listed.take.id) == self.choices.take.as_ref());
         let take = picked.or(takes.iter().find(|listed| listed.is_own));
-        let path = self.file.clone().or(take.map(|listed| listed.take.folder.clone()))?;
+        let file = self.file.as_ref().map(|file| file.path.clone());
+        let path = file.or(take.map(|listed| listed.take.folder.clone()))?;
         let is_transparent = match path.is_dir() && !self.choices.restyle {
             true => self.is_ever_transparent(&path),
             false => settings.background() == Background::Transparent,
@@ -188,7 +203,7 @@ impl Videos {
         self.listing = None;
         let Selection { path, format, .. } =
             self.selection(settings).context("there is no take")?;
-        let source = Source::open(&path)?;
+        let source = Source::open(&path)?.picking(self.pick());
         let values = match path.is_dir() {
             true if self.choices.restyle => preset::look_of(settings).collect(),
             true => Vec::new(),

@@ -65,13 +65,16 @@ pub fn format_time(seconds: f64) -> String {
     }
 }
 
+/// Which of a preset's parameters a line with `preset=` sets.
+type FromPresets<'a> = &'a dyn Fn(Param) -> bool;
+
 /// The cues of a file, in order of time.
-pub fn load(file: &Path, presets: &Library) -> Result<Vec<Cue>> {
+pub fn load(file: &Path, presets: &Library, from_presets: FromPresets) -> Result<Vec<Cue>> {
     let read = || {
         let text = super::files::read_text(file, MAX_BYTES)?;
         let mut cues = Vec::new();
         for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
-            cues.extend(parse_line(index + 1, line, presets)?);
+            cues.extend(parse_line(index + 1, line, presets, from_presets)?);
             ensure!(
                 cues.len() <= MAX_CUES,
                 "line {}: a timeline holds at most {MAX_CUES} changes",
@@ -84,11 +87,16 @@ pub fn load(file: &Path, presets: &Library) -> Result<Vec<Cue>> {
     read().with_context(|| format!("cannot load {}", file.display()))
 }
 
-pub fn parse_line(number: usize, line: &str, presets: &Library) -> Result<Vec<Cue>> {
-    parse_words(line, presets).map_err(|error| anyhow!("line {number}: {error:#}"))
+pub fn parse_line(
+    number: usize,
+    line: &str,
+    presets: &Library,
+    from_presets: FromPresets,
+) -> Result<Vec<Cue>> {
+    parse_words(line, presets, from_presets).map_err(|error| anyhow!("line {number}: {error:#}"))
 }
 
-fn parse_words(line: &str, presets: &Library) -> Result<Vec<Cue>> {
+fn parse_words(line: &str, presets: &Library, from_presets: FromPresets) -> Result<Vec<Cue>> {
     ensure!(line.len() <= LONGEST_LINE, "it is longer than {LONGEST_LINE} bytes");
     let line = line.split('=').map(str::trim).collect::<Vec<_>>().join("=");
     let mut words = line.split_whitespace().take_while(|word| !word.starts_with('#'));
@@ -108,6 +116,7 @@ fn parse_words(line: &str, presets: &Library) -> Result<Vec<Cue>> {
         actions.extend(parse_action(
             &rest.fold(word.to_owned(), |pair, word| pair + " " + word),
             presets,
+            from_presets,
         )?);
     }
     ensure!(
@@ -117,7 +126,7 @@ fn parse_words(line: &str, presets: &Library) -> Result<Vec<Cue>> {
     Ok(actions.into_iter().map(|action| Cue { seconds, action }).collect())
 }
 
-fn parse_action(pair: &str, presets: &Library) -> Result<Vec<Action>> {
+fn parse_action(pair: &str, presets: &Library, from_presets: FromPresets) -> Result<Vec<Action>> {
     let (id, value) = pair.split_once('=').unwrap_or_default();
     let values = match id.to_lowercase().as_str() {
         "dent" => {
@@ -132,7 +141,9 @@ fn parse_action(pair: &str, presets: &Library) -> Result<Vec<Action>> {
             return Ok(vec![Action::Hold(State::ALL[Param::State.spec().parse(value)? as usize])]);
         }
         "lost" => return Ok(vec![Action::Lost(parse_time(value)? as f32)]),
-        "preset" => preset::look_of(&presets.named(value)?.settings).collect(),
+        "preset" => preset::look_of(&presets.named(value)?.settings)
+            .filter(|&(param, _)| from_presets(param))
+            .collect(),
         _ => parse_assignment(pair)?,
     };
     Ok(values.into_iter().map(|(param, value)| Action::Set(param, value)).collect())
@@ -144,7 +155,7 @@ mod tests {
     use crate::settings::Settings;
 
     fn line(text: &str) -> Result<Vec<Cue>> {
-        parse_line(7, text, &Library { folder: "/nonexistent".into() })
+        parse_line(7, text, &Library { folder: "/nonexistent".into() }, &|_| true)
     }
 
     #[test]

@@ -87,7 +87,7 @@ impl Take {
             );
             // A crash may have cut the last line short.
             let whole = line.strip_suffix('\n').map(|line| line.trim_start_matches('\u{feff}'));
-            whole.map(|line| timeline::parse_line(number, line, &presets)).transpose()
+            whole.map(|line| timeline::parse_line(number, line, &presets, &|_| true)).transpose()
         };
         let lines = (1..).map_while(move |number| next_line(number).transpose());
         Ok(lines.flat_map(move |cues| match cues {

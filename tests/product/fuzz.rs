@@ -111,7 +111,7 @@ fn timelines() {
     let file = tempfile::NamedTempFile::new().unwrap();
     fuzz(TIMELINE.as_bytes(), |bytes| {
         fs::write(&file, bytes).unwrap();
-        let outcome = timeline::load(file.path(), &no_presets());
+        let outcome = timeline::load(file.path(), &no_presets(), &|_| true);
         outcome
             .map(check_plays)
             .inspect_err(|error| assert!(format!("{error:#}").contains("line ")))

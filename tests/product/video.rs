@@ -173,6 +173,16 @@ fn each_alpha_format_over_white_and_black_matches_a_direct_render() {
 }
 
 #[test]
+fn a_background_that_was_set_outlasts_a_timelines_presets_and_its_loss_is_told_first() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("t.txt"), "0.1 preset=ember\n").unwrap();
+    let look = "voice.wav --size 32x32 --timeline t.txt --set background=transparent";
+    assert_eq!(pixels(&folder.render("a.png", &format!("{look} --at 1")))[0][3], 0);
+    let said = folder.command(&format!("{look} --to 0.1 -o a.mp4")).output().unwrap().stderr;
+    assert!(said.starts_with(b"This format has no alpha"), "{}", String::from_utf8_lossy(&said));
+}
+
+#[test]
 fn flat_colours_come_back_within_3_steps_and_are_tagged_bt709() {
     let folder = Folder::new();
     let patches: [[u8; 3]; 6] =
