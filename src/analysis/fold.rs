@@ -1,12 +1,12 @@
-//! Folds channels into the mono that is analysed.
+//! Folds two sides into the mono that is analysed.
 //!
 //! The result is exactly their mean, unless one is wired the wrong way round and would cancel the
-//! others. That one is turned over. It looks only back, and does not depend on how the input is cut.
+//! other. That one is turned over. It looks only back, and does not depend on how the input is cut.
 
-use super::tame;
+use super::LOUDEST_SAMPLE;
 
 /// The polarity is judged once in this many frames, and turns over in four such steps.
-const STEP_FRAMES: u32 = 64;
+const STEP_FRAMES: usize = 64;
 const TURN_PER_FRAME: f32 = 2.0 / (4 * STEP_FRAMES) as f32;
 /// Longer than a vowel, during which spaced microphones may happen to oppose each other.
 const MEMORY_SECONDS: f64 = 0.5;
@@ -24,11 +24,22 @@ pub struct Likeness {
 }
 
 impl Likeness {
-    pub fn hear(&mut self, first: f32, second: f32) {
-        let (first, second) = (f64::from(tame(first)), f64::from(tame(second)));
-        self.first_energy += first * first;
-        self.second_energy += second * second;
-        self.product += first * second;
+    /// Takes a few frames. If they hold a sample that no microphone gives, they count for nothing.
+    pub fn hear(&mut self, frames: &[[f32; 2]]) {
+        // Sums side by side compile to SIMD.
+        let (mut squares, mut products) = ([0.0; 8], [0.0; 8]);
+        for lanes in frames.as_flattened().as_chunks::<8>().0 {
+            for lane in 0..8 {
+                squares[lane] += lanes[lane] * lanes[lane];
+                products[lane] += lanes[lane] * lanes[lane ^ 1];
+            }
+        }
+        let total = |lanes: &[f32]| f64::from(lanes.iter().step_by(2).sum::<f32>());
+        if squares.iter().sum::<f32>() < LOUDEST_SAMPLE * LOUDEST_SAMPLE {
+            self.first_energy += total(&squares);
+            self.second_energy += total(&squares[1..]);
+            self.product += total(&products);
+        }
     }
 
     /// From −1 to 1. It is 0 if one signal is far weaker than the other.
@@ -51,12 +62,13 @@ impl Likeness {
     }
 }
 
-/// Adds one channel to another, the right way round. It never allocates.
+/// It never allocates.
 #[derive(Clone)]
 pub struct Fold {
     likeness: Likeness,
     fade_per_step: f64,
-    frames_in_step: u32,
+    step: [[f32; 2]; STEP_FRAMES],
+    frames_in_step: usize,
     wanted_sign: f32,
     sign: f32,
 }
@@ -69,36 +81,43 @@ impl Default for Fold {
 
 impl Fold {
     pub fn new(sample_rate: f32) -> Self {
-        let step_seconds = f64::from(STEP_FRAMES) / f64::from(sample_rate.max(1.0));
+        let step_seconds = STEP_FRAMES as f64 / f64::from(sample_rate.max(1.0));
         Self {
             likeness: Likeness::default(),
             fade_per_step: (-step_seconds / MEMORY_SECONDS).exp(),
+            step: [[0.0; 2]; STEP_FRAMES],
             frames_in_step: 0,
             wanted_sign: 1.0,
             sign: 1.0,
         }
     }
 
-    #[inline]
-    pub fn mono(&mut self, left: f32, right: f32) -> f32 {
-        self.sum(0.5 * left, 0.5 * right)
+    /// Writes one sample for each frame. Without an inverted side it is (left + right) / 2.
+    pub fn mono(&mut self, mut frames: &[[f32; 2]], mut mono: &mut [f32]) {
+        while !frames.is_empty() {
+            let count = frames.len().min(STEP_FRAMES - self.frames_in_step);
+            let (now, out);
+            (now, frames) = frames.split_at(count);
+            (out, mono) = mono.split_at_mut(count);
+            let (sign, turn, done) = (self.sign, self.turn_per_frame(), self.frames_in_step as i32);
+            for (at, (out, [left, right])) in out.iter_mut().zip(now).enumerate() {
+                *out = 0.5 * left + 0.5 * (sign + turn * (done + at as i32) as f32) * right;
+            }
+            self.step[self.frames_in_step..][..count].copy_from_slice(now);
+            self.frames_in_step += count;
+            if self.frames_in_step == STEP_FRAMES {
+                self.judge();
+            }
+        }
     }
 
-    /// A chain of these folds any number of channels.
-    #[inline]
-    pub fn sum(&mut self, so_far: f32, next: f32) -> f32 {
-        self.likeness.hear(so_far, next);
-        self.frames_in_step += 1;
-        if self.frames_in_step == STEP_FRAMES {
-            self.judge();
-        }
-        if self.sign != self.wanted_sign {
-            self.sign += TURN_PER_FRAME * self.wanted_sign;
-        }
-        so_far + self.sign * next
+    fn turn_per_frame(&self) -> f32 {
+        if self.sign == self.wanted_sign { 0.0 } else { TURN_PER_FRAME * self.wanted_sign }
     }
 
     fn judge(&mut self) {
+        self.sign += self.turn_per_frame() * STEP_FRAMES as f32;
+        self.likeness.hear(&self.step);
         let is_inverted = self.wanted_sign < 0.0;
         let limit = if is_inverted { INVERTED_CORRELATION.1 } else { INVERTED_CORRELATION.0 };
         self.wanted_sign = if self.likeness.correlation() < limit { -1.0 } else { 1.0 };
@@ -113,8 +132,14 @@ mod tests {
     use crate::analysis::demo_voice;
 
     fn folded(left: &[f32], right: &[f32]) -> Vec<f32> {
-        let mut fold = Fold::default();
-        left.iter().zip(right).map(|(&left, &right)| fold.mono(left, right)).collect()
+        let frames: Vec<_> = left.iter().zip(right).map(|(&left, &right)| [left, right]).collect();
+        let [whole, in_pieces] = [frames.len(), 37].map(|size| {
+            let (mut fold, mut mono) = (Fold::default(), vec![0.0; frames.len()]);
+            frames.chunks(size).zip(mono.chunks_mut(size)).for_each(|(a, b)| fold.mono(a, b));
+            mono
+        });
+        assert!(whole[2..] == in_pieces[2..]);
+        whole
     }
 
     fn scaled(samples: &[f32], gain: f32) -> Vec<f32> {

@@ -40,7 +40,8 @@ impl Listener {
         let count = self.samples.read(&mut frames)?;
         self.samples_read += count as u64;
         self.has_ended = count < TICK_SAMPLES;
-        let hop = frames.map(|[left, right]| self.fold.mono(left, right));
+        let mut hop = [0.0; TICK_SAMPLES];
+        self.fold.mono(&frames, &mut hop);
         if !self.has_heard_sound {
             self.presence.hear(hop[..count].iter().copied());
             self.has_heard_sound = self.presence.surely_has_sound();

@@ -80,10 +80,12 @@ impl Replay {
     /// Tells the report what was wrong with the sound.
     pub fn finish(self, report: &mut Report) -> Result<()> {
         self.report_breaks(report)?;
-        report.faults.extend(self.own.complaint_of_silence()?);
-        if let Some(other) = self.other {
-            report.notes.extend(other.complaint_of_silence()?);
-        }
+        let sides = [self.own].into_iter().chain(self.other).map(Listener::complaint_of_silence);
+        let complaints = sides.collect::<Result<Vec<_>>>()?;
+        // A body that only listens to the other speaker has still heard something.
+        let is_all_silent = complaints.iter().all(Option::is_some);
+        let list = if is_all_silent { &mut report.faults } else { &mut report.notes };
+        list.extend(complaints.into_iter().flatten());
         Ok(())
     }
 

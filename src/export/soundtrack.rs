@@ -41,7 +41,7 @@ impl Soundtrack {
             if count == 0 {
                 break;
             }
-            measure.hear(&buffer[..count]);
+            buffer[..count].chunks(64).for_each(|frames| measure.hear(frames));
             let within = |sample: u64| sample.saturating_sub(position).min(count as u64) as usize;
             let wanted = bytemuck::cast_slice(&buffer[within(start)..within(end)]);
             file.write_all(wanted).with_context(cannot_write)?;
@@ -85,16 +85,19 @@ struct Measure {
 
 impl Measure {
     fn hear(&mut self, frames: &[StereoFrame]) {
+        let glitches_before = self.glitch_samples;
         for &[left, right] in frames {
             self.sides_differ |= left != right;
             let level = left.abs().max(right.abs());
             if level <= GLITCH_LEVEL {
-                self.likeness.hear(left, right);
                 self.peak_without_glitches = self.peak_without_glitches.max(level);
             } else if level < LOUDEST_SAMPLE {
                 self.glitch_samples += 1;
                 self.peak = self.peak.max(level);
             }
+        }
+        if self.glitch_samples == glitches_before {
+            self.likeness.hear(frames);
         }
     }
 

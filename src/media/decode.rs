@@ -1,7 +1,8 @@
 //! One track of any file that ffmpeg reads, as packets of floats with their times.
 
 use super::packets::{Packet, Packets};
-use super::recording::{DEEP_SEARCH, LONGEST_BROADCAST_PAUSE_SECONDS};
+use super::placement::{Clock, LONGEST_BROADCAST_PAUSE_SECONDS};
+use super::recording::DEEP_SEARCH;
 use super::{Cancel, Ffmpeg, Recording, file_argument};
 use anyhow::{Error, Result};
 use std::ffi::OsString;
@@ -12,6 +13,9 @@ use std::process::{ChildStdout, Stdio};
 /// and stereo pass at their own level, where ffmpeg's own mix would lower mono by 3 dB.
 const TO_STEREO: &str = ",pan=stereo|FL=FL+FC+FLC+0.7*BL+0.7*SL+0.5*BC\
     |FR=FR+FC+FRC+0.7*BR+0.7*SR+0.5*BC";
+
+/// If a greater share cannot be decoded, ffmpeg ends with a failure.
+const MOST_BAD_PACKETS: &str = "0.05";
 
 #[derive(Clone, Copy)]
 pub struct Request {
@@ -90,11 +94,20 @@ impl Decoder {
         if self.recording.needs_deep_search {
             command.args(DEEP_SEARCH);
         }
-        command.args(["-dts_delta_threshold", &LONGEST_BROADCAST_PAUSE_SECONDS.to_string()]);
+        let is_broadcast = matches!(self.recording.clock(track), Clock::Broadcast { .. });
+        if is_broadcast {
+            // ffmpeg would fill in and mend timestamps by the first sample rate, also after a change.
+            command.args(["-copyts", "-fflags", "+nofillin"]);
+        }
+        // It would take a pause of over 10 s in an Ogg file for a fault, and remove it.
+        command.args(["-dts_delta_threshold", "1e6"]);
+        command.args(["-max_error_rate", MOST_BAD_PACKETS]);
         command.arg("-i").arg(input).args(["-map", &format!("0:a:{track}")]);
-        // ffmpeg starts its filters afresh when the format changes, so none may count or keep time.
+        // ffmpeg starts its filters afresh when the format changes, so none may count samples.
+        let steady = if is_broadcast { splice_filter() } else { String::new() };
         let mix = if as_stereo { TO_STEREO } else { "" };
-        command.args(["-af", &format!("aformat=sample_fmts=flt:sample_rates={sample_rate}{mix}")]);
+        let filters = format!("{steady}aformat=sample_fmts=flt:sample_rates={sample_rate}{mix}");
+        command.args(["-af", &filters]);
         command.args(["-map_metadata", "-1", "-map_chapters", "-1", "-c:a", "pcm_f32le"]);
         command.args(["-write_crc32", "0", "-flush_packets", "0", "-f", "matroska", "-"]);
         let mut ffmpeg = Ffmpeg::start(command.stdout(Stdio::piped()), &self.cancel)?;
@@ -115,4 +128,11 @@ impl Decoder {
         let end = joins.get(self.links_started).unwrap_or(&0);
         Some([format!("subfile,,start,{start},end,{end},,:").into(), file].into_iter().collect())
     }
+}
+
+/// Carries on across a splice to an earlier time. The output's clock would stand still until it
+/// caught up, and hide every pause meanwhile.
+fn splice_filter() -> String {
+    let is_splice = format!("lt((PTS-PREV_INPTS)*TB,-{LONGEST_BROADCAST_PAUSE_SECONDS})");
+    format!("asetpts='if(N,PREV_OUTPTS+if({is_splice},NB_SAMPLES/SR/TB,PTS-PREV_INPTS),PTS)',")
 }

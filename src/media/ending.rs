@@ -5,7 +5,7 @@ use super::probe::probe;
 use super::{Cancel, Selection};
 use anyhow::Result;
 use std::fs::File;
-use std::io::{BufRead, Read};
+use std::io::{BufRead, Read, Seek, SeekFrom};
 use std::path::Path;
 
 /// An encoder's delay and padding may count in the stated length, and are not decoded.
@@ -22,6 +22,7 @@ pub fn is_cut(selection: &Selection, end_seconds: f64, cancel: &Cancel) -> Resul
     let falls_short = claimed.is_some_and(|claimed| end_seconds + padding_seconds < claimed);
     Ok(match &*recording.container {
         "ogg" => recording.ogg.ends_within_a_page,
+        "mpegts" => !ends_with_whole_packets(&recording.path)?,
         "wav" | "w64" | "aiff" | "avi" => is_smaller_than_it_says(&recording.path)?,
         "mp3" | "flac" | "wv" | "ape" | "tta" | "caf" => falls_short,
         // In these the picture may outlast the sound, so the file's last packet decides.
@@ -50,6 +51,15 @@ impl Tail {
         })?;
         Ok(Self { end_seconds, is_cut: warnings.file_is_cut })
     }
+}
+
+/// A transport stream's packets have one of three sizes, and each starts with the same byte.
+fn ends_with_whole_packets(path: &Path) -> Result<bool> {
+    let (mut file, mut tail) = (File::open(path)?, [0; 2 * 204]);
+    file.seek(SeekFrom::End(-(tail.len() as i64)))?;
+    file.read_exact(&mut tail)?;
+    let starts_packet = |from_end: usize| tail[tail.len() - from_end] == 0x47;
+    Ok([[188, 376], [188, 380], [204, 408]].iter().any(|last| last.map(starts_packet) == [true; 2]))
 }
 
 /// These formats begin with their own size, which ffmpeg disregards when the file is smaller.

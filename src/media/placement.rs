@@ -16,6 +16,20 @@ const LEAST_FINAL_PAUSE_SECONDS: f64 = 0.2;
 const MOST_EARLY_SECONDS: f64 = 0.5;
 const LONGEST_PAUSE_SECONDS: f64 = 6.0 * 3600.0;
 
+/// In a broadcast stream, a longer jump is a splice.
+pub const LONGEST_BROADCAST_PAUSE_SECONDS: f64 = 120.0;
+
+/// What a file's timestamps mean.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Clock {
+    /// A bare stream has none. Those that ffmpeg makes up go wrong at a change of rate.
+    None,
+    /// They count from the start of the file.
+    File,
+    /// They start anywhere, and may jump. The first sample lies at this time.
+    Broadcast { start_seconds: f64 },
+}
+
 pub struct Placed {
     pub silent_frames: u64,
     pub packet: Packet,
@@ -23,33 +37,34 @@ pub struct Placed {
 
 pub struct Placement {
     sample_rate: f64,
-    has_timestamps: bool,
+    clock: Clock,
     waiting: VecDeque<Packet>,
     waiting_frames: usize,
     placed_frames: u64,
     /// Added to the file's timestamps.
     offset_seconds: f64,
-    earliest_start_seconds: f64,
     previous_stamp: Option<f64>,
+    /// The timestamp at which the clock was last set anew.
+    reset_stamp: Option<f64>,
 }
 
 impl Placement {
-    pub fn new(sample_rate: u32, has_timestamps: bool, earliest_start_seconds: f64) -> Self {
+    pub fn new(sample_rate: u32, clock: Clock) -> Self {
         Self {
             sample_rate: sample_rate.into(),
-            has_timestamps,
+            clock,
             waiting: VecDeque::new(),
             waiting_frames: 0,
             placed_frames: 0,
             offset_seconds: 0.0,
-            earliest_start_seconds,
             previous_stamp: None,
+            reset_stamp: None,
         }
     }
 
     pub fn wants_more(&self) -> bool {
         self.waiting.is_empty()
-            || self.has_timestamps && self.waiting_seconds() < LOOK_AHEAD_SECONDS
+            || self.clock != Clock::None && self.waiting_seconds() < LOOK_AHEAD_SECONDS
     }
 
     pub fn push(&mut self, packet: Packet) {
@@ -59,7 +74,7 @@ impl Placement {
 
     pub fn pop(&mut self) -> Option<Placed> {
         let stamp = self.waiting.front()?.seconds;
-        let pause_seconds = if self.has_timestamps { self.pause_before(stamp) } else { 0.0 };
+        let pause_seconds = self.pause_before(stamp);
         let silent_frames = (pause_seconds * self.sample_rate).round() as u64;
         let packet = self.waiting.pop_front()?;
         self.waiting_frames -= packet.frames();
@@ -73,9 +88,19 @@ impl Placement {
 
     fn pause_before(&mut self, stamp: f64) -> f64 {
         let previous_stamp = self.previous_stamp.replace(stamp);
-        if previous_stamp.is_none() {
-            self.offset_seconds = (self.earliest_start_seconds - stamp).max(0.0);
-        }
+        let longest_pause = match self.clock {
+            Clock::None => return 0.0,
+            Clock::File => LONGEST_PAUSE_SECONDS,
+            Clock::Broadcast { start_seconds } => {
+                if previous_stamp.is_none() {
+                    // ffmpeg may stamp the very first packet by a rate that only comes later.
+                    let first_stamp = self.latenesses().nth(1).unwrap_or(stamp);
+                    self.offset_seconds = start_seconds - first_stamp;
+                    return start_seconds;
+                }
+                LONGEST_BROADCAST_PAUSE_SECONDS
+            }
+        };
         // ffmpeg lets no time go back, so after one wild timestamp the clock stands still.
         let is_stuck = previous_stamp == Some(stamp)
             || self.waiting.iter().skip(1).next_back().is_some_and(|last| last.seconds == stamp);
@@ -85,8 +110,9 @@ impl Placement {
             _ => LEAST_PAUSE_SECONDS,
         };
         let own = self.latenesses().next().unwrap_or(0.0);
-        if own < -MOST_EARLY_SECONDS || own > LONGEST_PAUSE_SECONDS && !is_stuck {
-            self.offset_seconds -= own;
+        let went_back = own < -MOST_EARLY_SECONDS || self.reset_stamp == Some(stamp);
+        if went_back || own > longest_pause && !is_stuck {
+            (self.offset_seconds, self.reset_stamp) = (self.offset_seconds - own, Some(stamp));
             return 0.0;
         }
         if is_stuck || self.latenesses().any(|lateness| lateness < least) {
@@ -111,7 +137,7 @@ mod tests {
 
     /// The pauses, as milliseconds before a packet, among 500 packets of 20 ms that are this late.
     fn pauses(mut late_ms: impl FnMut(i64) -> i64) -> Vec<(usize, u64)> {
-        let (mut placement, mut latest) = (Placement::new(1000, true, 0.0), 0);
+        let (mut placement, mut latest) = (Placement::new(1000, Clock::File), 0);
         let mut packets = (0..500).map(|index| {
             latest = latest.max(20 * index + late_ms(index));
             Packet { seconds: latest as f64 / 1000.0, channels: 1, samples: vec![0.0; 20] }
@@ -131,6 +157,8 @@ mod tests {
     fn a_late_start_and_pauses_are_kept() {
         let late = |index| 2000 + i64::from(index >= 100) * 60 + i64::from(index >= 499) * 4000;
         assert_eq!(pauses(late), [(0, 2000), (100, 60), (499, 4000)]);
+        let after_a_reset = |index| i64::from(index >= 400) * 300 - i64::from(index >= 200) * 1700;
+        assert_eq!(pauses(after_a_reset), [(400, 300)]);
         let lost_packets = pauses(|index| index / 100 * 21);
         assert_eq!(lost_packets, [(200, 42), (400, 42)]);
     }

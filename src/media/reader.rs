@@ -38,6 +38,15 @@ impl Mix {
 
     fn apply(&self, packet: &Packet, frames: &mut Vec<StereoFrame>) {
         frames.clear();
+        let is_only = |side: usize, channel| self.sides[side] == [Part { channel, gain: 1.0 }];
+        // Plain mono and stereo have loops of their own, which compile to SIMD.
+        if packet.channels == 1 && is_only(0, 0) && is_only(1, 0) {
+            return frames.extend(packet.samples.iter().map(|&sample| [tame(sample); 2]));
+        }
+        if packet.channels == 2 && is_only(0, 0) && is_only(1, 1) {
+            frames.extend_from_slice(packet.samples.as_chunks().0);
+            return frames.as_flattened_mut().iter_mut().for_each(|sample| *sample = tame(*sample));
+        }
         frames.resize(packet.frames(), [0.0; 2]);
         for (side, parts) in self.sides.iter().enumerate() {
             for part in parts {
@@ -78,13 +87,13 @@ impl Reader {
     pub fn open(selection: &Selection, sample_rate: u32, cancel: &Cancel) -> Result<Self> {
         let Selection { recording, track, mix } = selection;
         let request = Request { track: *track, sample_rate, as_stereo: mix.as_stereo };
-        let late_seconds = selection.track().late_seconds;
+        let clock = recording.clock(*track);
         Ok(Self {
             selection: selection.clone(),
             sample_rate,
             cancel: cancel.clone(),
             decoder: Decoder::open(recording, request, cancel)?,
-            placement: Placement::new(sample_rate, recording.has_timestamps(), late_seconds),
+            placement: Placement::new(sample_rate, clock),
             silent_frames: 0,
             frames: Vec::new(),
             frames_taken: 0,
@@ -140,13 +149,13 @@ impl Reader {
         }
         let seconds = self.position as f64 / f64::from(self.sample_rate);
         let cause = match &self.decoder.failure {
-            Some(failure) => format!("{failure:#}"),
+            Some(failure) => format!(", or is damaged before that: {failure:#}"),
             None if ending::is_cut(&self.selection, seconds, &self.cancel)? => {
-                "the rest of the file is missing".into()
+                ": the rest of the file is missing".into()
             }
             None => return Ok(None),
         };
         let name = &self.selection.recording.name;
-        Ok(Some(format!("The sound of {name} broke off at {seconds:.2} s: {cause}.")))
+        Ok(Some(format!("The sound of {name} broke off at {seconds:.2} s{cause}.")))
     }
 }

@@ -1,5 +1,6 @@
 //! A file's tracks of sound, and what it claims about them.
 
+use super::placement::{Clock, LONGEST_BROADCAST_PAUSE_SECONDS};
 use super::probe::probe;
 use super::{Cancel, ogg};
 use anyhow::{Context, Result, ensure};
@@ -7,8 +8,6 @@ use serde::Deserialize;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-/// In a broadcast stream, a longer jump of the clock is a splice and no pause.
-pub(super) const LONGEST_BROADCAST_PAUSE_SECONDS: f64 = 120.0;
 /// Finds sound that starts late in a stream with no index. ffmpeg keeps what it reads meanwhile.
 pub(super) const DEEP_SEARCH: [&str; 4] = ["-analyzeduration", "120M", "-probesize", "200M"];
 const FIELDS: &str = "format=format_name,start_time,duration:stream_disposition=default\
@@ -41,8 +40,8 @@ pub struct Track {
     pub(super) layout: String,
     pub(super) codec: String,
     pub(super) sample_rate: u32,
-    /// How long after the picture it starts. Only set where ffmpeg's timestamps leave that out.
-    pub(super) late_seconds: f64,
+    /// How long after the picture it starts.
+    late_seconds: f64,
 }
 
 #[derive(Default, Deserialize)]
@@ -114,7 +113,6 @@ impl Recording {
         let (answer, warnings) = probe(path, &options, cancel, serde_json::from_reader)?;
         let Answer { streams, format } = answer.context("ffprobe gave no answer")?;
         let container = format.format_name.split(',').next().unwrap_or_default().to_owned();
-        let is_broadcast = matches!(&*container, "mpegts" | "mpeg" | "hls" | "ogg");
         let sounds = streams.iter().filter(|stream| stream.codec_type == "audio");
         let tracks = sounds.enumerate().map(|(index, stream)| Track {
             label: stream.label(index),
@@ -123,7 +121,7 @@ impl Recording {
             layout: stream.channel_layout.replace("unknown", ""),
             codec: stream.codec_name.clone(),
             sample_rate: stream.sample_rate.parse().unwrap_or(0),
-            late_seconds: if is_broadcast { stream.late_seconds(&streams) } else { 0.0 },
+            late_seconds: stream.late_seconds(&streams),
         });
         Ok(Self {
             path: path.to_owned(),
@@ -137,10 +135,15 @@ impl Recording {
         })
     }
 
-    /// Bare streams hold no timestamps. Those that ffmpeg makes up go wrong at a change of rate.
-    pub(super) fn has_timestamps(&self) -> bool {
-        let bare = ["mp3", "aac", "loas", "ac3", "eac3", "dts", "flac", "wav", "w64", "aiff", "au"];
-        !bare.contains(&&*self.container)
+    pub(super) fn clock(&self, track: usize) -> Clock {
+        match &*self.container {
+            "mp3" | "aac" | "loas" | "ac3" | "eac3" | "dts" | "flac" | "wav" | "w64" | "aiff"
+            | "au" => Clock::None,
+            "mpegts" | "mpeg" | "hls" => {
+                Clock::Broadcast { start_seconds: self.tracks[track].late_seconds }
+            }
+            _ => Clock::File,
+        }
     }
 }
 

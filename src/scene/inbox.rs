@@ -42,8 +42,10 @@ impl Inbox {
     pub fn receive(&mut self, item: Item) {
         match item {
             Item::Frames(frames) => {
-                let own = frames.iter().map(|&[left, right, _]| self.fold.mono(left, right));
-                self.own.resampler.push(own, &mut self.own.samples);
+                let sides: Vec<_> = frames.iter().map(|&[left, right, _]| [left, right]).collect();
+                let mut own = vec![0.0; frames.len()];
+                self.fold.mono(&sides, &mut own);
+                self.own.resampler.push(own.into_iter(), &mut self.own.samples);
                 self.other
                     .resampler
                     .push(frames.iter().map(|frame| frame[2]), &mut self.other.samples);

@@ -143,10 +143,11 @@ impl Rings {
                 _ = ring.pop_entire_slice(&mut side[..length]);
             }
             let [left, right, first, second] = &sides;
-            let mut frames = [[0.0; 3]; CHUNK];
-            for (at, frame) in frames[..length].iter_mut().enumerate() {
-                *frame = [left[at], right[at], self.other_fold.mono(first[at], second[at])];
-            }
+            let other_sides: [_; CHUNK] = std::array::from_fn(|at| [first[at], second[at]]);
+            let mut other = [0.0; CHUNK];
+            self.other_fold.mono(&other_sides[..length], &mut other);
+            let frames: [SoundFrame; CHUNK] =
+                std::array::from_fn(|at| [left[at], right[at], other[at]]);
             visit(Item::Frames(&frames[..length]));
             self.read += length as u64;
         }

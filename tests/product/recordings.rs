@@ -5,9 +5,12 @@
 use crate::rig::media::{Folder, SKETCH, probe};
 use crate::rig::speech::decode;
 use crate::rig::{Running, ffmpeg, fixture, orbvox, refuses, succeeds, wait_until};
+use orbvox::scene::LiveScene;
+use orbvox::tap::{Block, Clock, Hub};
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
 
 const SECOND: usize = 48_000;
 const PICTURE: &str = "-f lavfi -i color=s=16x16:r=10";
@@ -129,6 +132,8 @@ fn a_change_of_rate_or_channels_loses_and_adds_nothing() {
         ("rate.aac", "-ar 32000 -f adts", "-ar 48000 -ac 2 -f adts"),
         ("down.ogg", "-c:a libvorbis -f ogg", "-ar 22050 -c:a libvorbis -f ogg"),
         ("up.ogg", "-ar 22050 -c:a libvorbis -f ogg", "-ac 2 -c:a libopus -f ogg"),
+        ("up.ts", "-ar 22050 -c:a aac -f mpegts", "-c:a aac -f mpegts"),
+        ("mp2.ts", "-ar 32000 -c:a mp2 -f mpegts", "-ac 2 -c:a mp2 -f mpegts"),
         ("surround.ts", "-ac 2 -c:a aac -f mpegts", "-ar 32000 -ac 6 -c:a aac -f mpegts"),
     ] {
         folder.join(name, &[first, second]);
@@ -180,6 +185,9 @@ fn a_broadcast_clock_that_starts_late_wraps_or_jumps_adds_nothing() {
         folder.join(name, &[&at(first), &at(second)]);
         folder.assert_speaks_at(name, &[0.0, 2.0], 0.06);
     }
+    let paused = "-af aloop=1:96000,asetnsamples=960,asetpts='N/SR/TB+gte(N,96000)*3/TB' -f mpegts";
+    folder.join("both.ts", &[&at(600), paused]);
+    folder.assert_speaks_at("both.ts", &[0.0, 2.0, 7.0], 0.08);
 }
 
 #[test]
@@ -287,6 +295,30 @@ fn sides_that_cancel_move_the_body_and_are_heard_in_mono() {
 }
 
 #[test]
+fn live_sides_that_cancel_are_heard_too_also_on_the_sidechain() {
+    let voice = Folder::new().voice();
+    let inverted: Vec<f32> = voice.iter().map(|sample| -sample).collect();
+    let silence = vec![0.0; voice.len()];
+    let states_of = |own: [&[f32]; 2], other: [&[f32]; 2]| {
+        let hub = Arc::<Hub>::default();
+        let (mut tap, mut live) = (hub.new_tap(), LiveScene::new(hub));
+        live.advance(0.0);
+        Vec::from_iter((0..120).map(|tick| {
+            let [left, right, first, second] =
+                [own[0], own[1], other[0], other[1]].map(|side| &side[800 * tick..][..800]);
+            let other = [first, second];
+            tap.write(Block { left, right, other, sample_rate: 48e3, clock: Clock::Free });
+            live.advance((tick + 1) as f64 / 60.0);
+            (live.scene().state().id(), live.scene().bins().iter().any(|&bin| bin > 100))
+        }))
+    };
+    let own = states_of([&voice, &inverted], [&silence; 2]);
+    assert!(own.iter().filter(|(_, is_loud)| *is_loud).count() > 60);
+    let other = states_of([&silence; 2], [&voice, &inverted]);
+    assert!(other.iter().filter(|(state, _)| *state == "listening").count() > 60);
+}
+
+#[test]
 fn floats_over_full_scale_are_lowered_alike_in_a_part_and_in_the_whole() {
     let folder = Folder::new();
     let rising = "aeval='val(0)*if(lt(t,1),1,20)'";
@@ -316,13 +348,15 @@ fn a_cut_file_is_rendered_and_says_where_it_broke_off() {
         ("a.ogg", ""),
         ("a.mkv", &film),
         ("a.flv", &film),
+        ("a.ts", ""),
+        ("a.m2ts", ""),
         ("a.webm", ""),
         ("b.webm", "-live 1"),
     ] {
         folder.ffmpeg(&format!("-i long.wav {options} {name}"));
         assert!(folder.activity(name).len() >= 479, "{name}");
         let whole = fs::read(folder.path(name)).unwrap();
-        fs::write(folder.path(name), &whole[..whole.len() * 3 / 5]).unwrap();
+        fs::write(folder.path(name), &whole[..whole.len() * 3 / 5 + 1]).unwrap();
         let Outcome { status, said, printed } = folder.analyse(name);
         let place = said.split_once(&format!("{name} broke off at ")).map(|(_, rest)| &rest[..4]);
         let seconds: f64 = place.unwrap_or_else(|| panic!("{name}: {said}")).parse().unwrap();
@@ -334,6 +368,14 @@ fn a_cut_file_is_rendered_and_says_where_it_broke_off() {
     assert_eq!(folder.soundtrack("a.m4a --to 3")[0].len(), 3 * SECOND);
     assert_eq!(folder.analyse("long.wav --other a.m4a").status, 3);
     assert!(refuses(&mut folder.command("a.m4a --at 7 -o a.png")).contains("broke off at 4."));
+}
+
+#[test]
+fn sound_that_cannot_be_decoded_is_not_dropped_in_silence() {
+    let folder = Folder::new();
+    folder.join("a.ts", &["-c:a mp2 -f mpegts", "-c:a aac -f mpegts"]);
+    let Outcome { status, said, .. } = folder.analyse("a.ts");
+    assert!(status == 3 && said.contains("or is damaged"), "{said}");
 }
 
 #[test]
@@ -364,6 +406,10 @@ fn silence_is_no_plain_success_but_a_quiet_part_of_good_sound_is() {
             assert!(status == 3 && said.contains("Nothing was heard in nothing.wav"), "{said}");
         }
         assert!(folder.path("a.png").exists() && folder.path("out.mov").exists());
+    }
+    for arguments in ["nothing.wav --other voice.wav", "voice.wav --other nothing.wav"] {
+        let Outcome { status, said, .. } = folder.analyse(arguments);
+        assert!(status == 0 && said.contains("Nothing was heard in nothing.wav"), "{said}");
     }
     folder.ffmpeg("-i voice.wav -af adelay=3000 later.wav");
     assert_eq!(folder.soundtrack("later.wav --to 1"), [[0.0; SECOND]]);

@@ -315,7 +315,8 @@ fn a_take_holds_three_hours() {
     as_own_host(&[], || {
         let mut session = Session::armed(Format::Clap);
         session.host.set_offline(true);
-        let minute = vec![0.0; 60 * SECOND];
+        let mut minute = speech(-20.0);
+        minute.resize(60 * SECOND, 0.0);
         (0..180).for_each(|_| session.play(&minute, &[]));
         session.play(&minute[..SECOND], &[(SECOND / 2, Param::Skin, 13.0)]);
         let (take, still) = (take_of(10_801.0), user_folder().join("end.png"));

@@ -151,7 +151,7 @@ struct Feed {
 /// The channels that make one speaker's sound.
 struct Span {
     channels: Range<usize>,
-    /// One for each channel.
+    /// One for each channel, which it adds to the sum of those before.
     folds: Vec<Fold>,
 }
 
@@ -160,10 +160,14 @@ impl Span {
     where
         f32: FromSample<T>,
     {
-        for (mixed, frame) in mono.iter_mut().zip(frames) {
-            let chosen = frame[self.channels.clone()].iter().zip(&mut self.folds);
-            let sum = chosen.fold(0.0, |sum, (&next, fold)| fold.sum(sum, f32::from_sample(next)));
-            *mixed = sum / self.channels.len() as f32;
+        let (mut pairs, share) = ([[0.0; 2]; CHUNK], 1.0 / self.channels.len() as f32);
+        mono.fill(0.0);
+        for (channel, fold) in self.channels.clone().zip(&mut self.folds) {
+            for ((pair, sum), frame) in pairs.iter_mut().zip(&*mono).zip(frames.clone()) {
+                // The fold halves both.
+                *pair = [2.0 * sum, 2.0 * share * f32::from_sample(frame[channel])];
+            }
+            fold.mono(&pairs[..mono.len()], mono);
         }
     }
 }
@@ -219,6 +223,14 @@ impl Feed {
 mod tests {
     use super::*;
     use crate::tap::{Hub, Item, Reader};
+
+    #[test]
+    fn a_channel_that_is_wired_the_wrong_way_round_does_not_cancel_the_mix() {
+        let mut span = Span { channels: 0..4, folds: vec![Fold::default(); 4] };
+        let (frames, mut mono) = ([0.0, 0.5, 0.0, -0.5_f32].repeat(CHUNK), [0.0; CHUNK]);
+        span.mix(frames.chunks_exact(4), &mut mono);
+        assert_eq!(mono[CHUNK - 1], 0.25);
+    }
 
     #[test]
     fn integer_frames_are_mixed_or_picked_by_channel() {

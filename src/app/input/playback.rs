@@ -57,6 +57,7 @@ fn play_file(inlet: Inlet, path: &Path, stop: &Cancel) -> Result<()> {
     let speakers = speakers::find();
     let rate = speakers.as_ref().map_or(SAMPLE_RATE as u32, |(_, config)| config.sample_rate);
     let choice = choose(Recording::open(path, stop)?, Pick::default(), stop)?;
+    choice.notes.iter().for_each(|note| eprintln!("{note}"));
     let mut reader = Reader::open(&choice.selection, rate, stop)?;
     let mut frames = std::iter::from_fn(|| {
         let mut frame = [[0.0; 2]];
