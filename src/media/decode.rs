@@ -16,6 +16,8 @@ const TO_STEREO: &str = ",pan=stereo|FL=FL+FC+FLC+0.7*BL+0.7*SL+0.5*BC\
 
 /// If a greater share cannot be decoded, ffmpeg ends with a failure.
 const MOST_BAD_PACKETS: &str = "0.05";
+/// In joined MP3 clips, the tag at each join counts as a bad packet.
+const MOST_BAD_MP3_PACKETS: &str = "0.25";
 
 #[derive(Clone, Copy)]
 pub struct Request {
@@ -101,7 +103,11 @@ impl Decoder {
         }
         // It would take a pause of over 10 s in an Ogg file for a fault, and remove it.
         command.args(["-dts_delta_threshold", "1e6"]);
-        command.args(["-max_error_rate", MOST_BAD_PACKETS]);
+        let is_mp3 = self.recording.container == "mp3";
+        command.args([
+            "-max_error_rate",
+            if is_mp3 { MOST_BAD_MP3_PACKETS } else { MOST_BAD_PACKETS },
+        ]);
         command.arg("-i").arg(input).args(["-map", &format!("0:a:{track}")]);
         // ffmpeg starts its filters afresh when the format changes, so none may count samples.
         let steady = if is_broadcast { splice_filter() } else { String::new() };

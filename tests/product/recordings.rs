@@ -384,6 +384,8 @@ fn a_whole_file_of_unknown_or_misleading_length_is_a_plain_success() {
     // Its quiet start makes a guess from the bitrate far too long.
     folder.ffmpeg("-i voice.wav -af adelay=3000 -q:a 0 -write_xing 0 guessed.mp3");
     assert!(folder.activity("guessed.mp3").len() >= 300);
+    folder.join("words.mp3", &["-t 0.3 -f mp3"; 5]);
+    assert!(folder.activity("words.mp3").len() >= 90);
     for format in ["wav", "flac", "mp3", "webm", "flv", "ogg", "caf"] {
         folder.join("streamed", &[&format!("-f {format}")]);
         assert!(folder.activity("streamed").len() >= 119, "{format}");
