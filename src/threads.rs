@@ -1,21 +1,26 @@
 //! Waiting for our threads without ever holding a host's thread for long.
 
-use std::thread::{self, JoinHandle};
+use std::thread::{self, JoinHandle, Thread};
 use std::time::{Duration, Instant};
 
 /// Waits for a thread that has been told to stop. `None` means that it panicked or is stuck, as on
-/// a dead disk or GPU. A stuck thread is left behind, and its code stays loaded for it.
+/// a dead disk or GPU. A stuck thread is left behind.
 pub fn finish_within<T>(thread: JoinHandle<T>, limit: Duration) -> Option<T> {
     let start = Instant::now();
     while !thread.is_finished() {
         if start.elapsed() > limit {
-            tracing::error!("Orbvox left a stuck thread behind: {:?}", thread.thread().name());
-            keep_library_loaded();
+            leave_behind(thread.thread());
             return None;
         }
         thread::sleep(Duration::from_millis(1));
     }
     thread.join().ok()
+}
+
+/// The thread may wake after the host has unloaded us, so its code stays loaded for good.
+pub fn leave_behind(thread: &Thread) {
+    tracing::error!("Orbvox left a stuck thread behind: {:?}", thread.name());
+    keep_library_loaded();
 }
 
 #[cfg(unix)]

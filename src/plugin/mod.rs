@@ -2,6 +2,7 @@
 
 mod adapter;
 mod host_number;
+mod loan;
 mod params;
 mod remote_pages;
 mod state;

@@ -1,6 +1,7 @@
 //! Opens, sizes and closes the editor's window, so that no failure there reaches the host.
 
 use super::adapter::graphics_config;
+use super::loan::{Loan, lend};
 use super::params::HostParams;
 use super::view::View;
 use crate::editor::{Graphics, MAX_SIZE, MIN_SIZE};
@@ -70,6 +71,9 @@ impl Editor for PluginEditor {
             scale_factor: self.scale_factor.clone(),
             editor: None,
         };
+        let (loan, view) = lend(view);
+        #[cfg(patched)]
+        baseview::host::ON_STUCK_THREAD.get_or_init(|| crate::threads::leave_behind);
         let state = EguiEditorState::from_size(self.logical_size(), 1.0);
         let editor =
             create_egui_editor(state, Default::default(), settings, view).ok_or("no editor")?;
@@ -81,7 +85,7 @@ impl Editor for PluginEditor {
         let SpawnedEditor { handle, window } =
             catch_unwind(AssertUnwindSafe(spawn)).map_err(|_| "the window could not be made")??;
         let handle = Handle { inner: handle, scale_factor: self.scale_factor.clone() };
-        let window = Window { inner: window, callbacks, scale_told };
+        let window = Window { inner: window, _view: loan, callbacks, scale_told };
         if let Some(scale_factor) = fallback_scale_factor {
             handle.set_fallback_scale_factor(scale_factor, &window)?;
         }
@@ -126,6 +130,8 @@ impl HostCallbacks for SharedCallbacks {
 
 pub struct Window {
     inner: baseview::Window,
+    /// After `inner`, so that the window has had its chance to close by itself.
+    _view: Loan<View>,
     callbacks: Option<SharedCallbacks>,
     /// The scale behind the size that the host last heard from us.
     scale_told: Cell<f64>,

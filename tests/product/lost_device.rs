@@ -8,12 +8,14 @@ use crate::rig::{Running, as_own_host, bundle, orbvox, speech, wait_until};
 use crate::standalone::{Desk, quit};
 use orbvox::instance::Instance;
 use orbvox::remote::PageChoice;
+use orbvox::settings::Param;
 use std::net::TcpListener;
 use std::path::PathBuf;
 use std::process::Stdio;
 use std::time::Duration;
 
 const SWITCH: &str = "ORBVOX_TEST_GPU_FAULT";
+const EDITOR_THREAD: &str = "editor window";
 
 struct Driver(tempfile::TempDir);
 
@@ -124,13 +126,16 @@ fn a_render_says_so_and_leaves_nothing() {
     }
 }
 
-/// Runs `body` while a viewer's frame hangs in this call of the driver. It must end by itself.
-fn while_stalled_in(call: &str, port: u16, body: impl FnOnce()) {
+/// Makes the driver hang in this call from now on. Returns a wait for the first thread to get there.
+fn stall_in(call: &str) -> impl FnOnce() + use<> {
     let switch = PathBuf::from(std::env::var_os(SWITCH).unwrap());
     std::fs::write(&switch, call).unwrap();
-    let mut viewer = Client::connect(port);
-    viewer.send("GET /frame/32x32 HTTP/1.1\nHost: 127.0.0.1:PORT");
-    wait_until("the driver hangs", || switch.with_extension("reached").exists());
+    move || wait_until("the driver hangs", || switch.with_extension("reached").exists())
+}
+
+/// Runs `body`, which must end by itself. Then the driver goes on, and the named thread must end.
+fn outlast_stall(thread: &str, body: impl FnOnce()) {
+    let switch = PathBuf::from(std::env::var_os(SWITCH).unwrap());
     let (done, watchdog) = std::sync::mpsc::channel();
     std::thread::spawn(move || {
         if watchdog.recv_timeout(Duration::from_secs(60)).is_err() {
@@ -139,9 +144,19 @@ fn while_stalled_in(call: &str, port: u16, body: impl FnOnce()) {
     });
     body();
     done.send(()).unwrap();
+    assert!(threads_named("self", thread) > 0);
     std::fs::remove_file(&switch).unwrap();
-    wait_until("the thread that hung has ended", || threads_named("self", "page camera") == 0);
+    wait_until("the thread that hung has ended", || threads_named("self", thread) == 0);
     std::fs::remove_file(switch.with_extension("reached")).unwrap();
+}
+
+/// Runs `body` while a viewer's frame hangs in this call of the driver.
+fn while_stalled_in(call: &str, port: u16, body: impl FnOnce()) {
+    let wait_for_the_hang = stall_in(call);
+    let mut viewer = Client::connect(port);
+    viewer.send("GET /frame/32x32 HTTP/1.1\nHost: 127.0.0.1:PORT");
+    wait_for_the_hang();
+    outlast_stall("page camera", body);
 }
 
 #[test]
@@ -175,5 +190,71 @@ fn a_stalled_device_leaves_the_scene_to_the_editor() {
             let editor = instance.scene.viewer();
             wait_until("the scene runs", || editor.advance().scene().ticks() > 10);
         });
+    });
+}
+
+#[test]
+fn a_stalled_editor_holds_up_no_call_of_the_host_and_unloading_is_safe() {
+    Driver::new().in_own_host(|| {
+        for format in Format::ALL {
+            let (mut host, screen, port) = (format.load(), Screen::from_environment(), free_port());
+            let player = Player::start(host.activate(Setup::default()));
+            player.play(&speech::speech(-20.0));
+            player.sweep(Param::Scale);
+            assert!(host.open_editor(screen.window([0, 0, 1040, 680]), 1.0));
+            wait_until("it draws", || screen.shot(PICTURE).lit() > 0.05);
+            stall_in("vkQueueSubmit")();
+            outlast_stall(EDITOR_THREAD, || {
+                // A drag of the frame. One wait for each step would run into the watchdog.
+                (900..1000).for_each(|width| host.resize_editor([width, 600]));
+                host.editor_size();
+                host.idle();
+                assert!(host.restore(&serving_state(true, port)));
+                assert!(host.save().contains(&port.to_string()));
+                host.close_editor();
+                let scale = host.value(Param::Scale);
+                wait_until("the sound goes on", || host.value(Param::Scale) != scale);
+                drop(player);
+                drop(host);
+                drop(screen);
+                // The thread that hangs keeps nothing of the instance alive.
+                TcpListener::bind(("127.0.0.1", port)).unwrap();
+            });
+        }
+    });
+}
+
+#[test]
+fn a_stalled_editor_catches_up_with_the_host() {
+    Driver::new().in_own_host(|| {
+        let (mut host, screen) = (Format::Clap.load(), Screen::from_environment());
+        let parent = screen.window([0, 0, 1040, 680]);
+        assert!(host.open_editor(parent, 1.0));
+        wait_until("it draws", || screen.shot(PICTURE).lit() > 0.05);
+        stall_in("vkQueueSubmit")();
+        (900..=910).for_each(|width| host.resize_editor([width, 600]));
+        std::fs::remove_file(std::env::var_os(SWITCH).unwrap()).unwrap();
+        wait_until("it has the last size", || host.editor_size() == [910, 600]);
+        host.resize_editor([1000, 640]);
+        wait_until("it still obeys", || screen.size_of(screen.child_of(parent)) == [1000, 640]);
+        host.close_editor();
+    });
+}
+
+#[test]
+fn a_stalled_editor_that_never_opens_is_given_up() {
+    Driver::new().in_own_host(|| {
+        for format in Format::ALL {
+            let (mut host, screen, port) = (format.load(), Screen::from_environment(), free_port());
+            assert!(host.restore(&serving_state(true, port)));
+            let wait_for_the_hang = stall_in("vkCreateDevice");
+            outlast_stall(EDITOR_THREAD, || {
+                assert!(!host.open_editor(screen.window([0, 0, 1040, 680]), 1.0));
+                wait_for_the_hang();
+                drop(host);
+                drop(screen);
+                TcpListener::bind(("127.0.0.1", port)).unwrap();
+            });
+        }
     });
 }
