@@ -8,11 +8,11 @@ struct Point {
 }
 
 fn pixel_size() -> f32 {
-    return 2.0 / (shorter_side() * stage.scale);
+    return 2.0 / (shorter_side() * look.scale);
 }
 
 fn clip_from_plane(at: vec2f) -> vec4f {
-    return vec4f(2.0 * at / (pixel_size() * stage.layer_size), 0.0, 1.0);
+    return vec4f(2.0 * at / (pixel_size() * look.layer_size), 0.0, 1.0);
 }
 
 fn quad_corner(corner: u32) -> vec2f {

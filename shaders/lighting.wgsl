@@ -39,7 +39,7 @@ fn tone(surface: Surface) -> f32 {
 fn from_outline(surface: Surface) -> f32 {
     let squared: f32 = surface.facing * surface.facing;
     let per_pixel: f32 = max(length(vec2f(dpdx(squared), dpdy(squared))), 1e-6);
-    return squared / (per_pixel * shorter_side() * stage.scale);
+    return squared / (per_pixel * shorter_side() * look.scale);
 }
 
 // A step at zero, one pixel wide.
@@ -78,7 +78,7 @@ fn diffuse(surface: Surface, albedo: vec3f) -> vec3f {
 }
 
 fn highlights(surface: Surface) -> vec3f {
-    let key: f32 = phong(surface, KEY, stage.shininess);
+    let key: f32 = phong(surface, KEY, look.shininess);
     return vec3f(1.5 * key * surface.openness);
 }
 
@@ -98,7 +98,7 @@ fn softbox(ray: vec3f, toward: vec3f, size: vec2f, softness: f32) -> f32 {
 // The lamps in a polished surface. Shininess sharpens them.
 fn lamps(surface: Surface) -> vec3f {
     let ray: vec3f = mirrored(surface);
-    let softness: f32 = 0.01 + 2.5 / (stage.shininess + 3.0) + 0.7 * length(fwidth(ray));
+    let softness: f32 = 0.01 + 2.5 / (look.shininess + 3.0) + 0.7 * length(fwidth(ray));
     return vec3f(1.0, 0.97, 0.92) * softbox(ray, KEY, vec2f(0.45, 0.3), softness) * (0.5 + 0.7 * ray.y)
         + vec3f(0.3, 0.37, 0.5) * softbox(ray, FILL, vec2f(0.09, 0.65), softness)
         + vec3f(0.2, 0.23, 0.3) * softbox(ray, BACK, vec2f(0.1, 0.6), 2.0 * softness) * smoothstep(0.0, 0.4, surface.facing);

@@ -1,13 +1,13 @@
 // The three colours, soft noise to mix them by, and the roll-off of bright light.
 
 fn color(index: i32) -> vec3f {
-    return linear_from_srgb(stage.colors[index].rgb);
+    return linear_from_srgb(look.colors[index].rgb);
 }
 
 // Mixes the three colours, and gives back the brightness and some of the saturation that mixing
 // takes, so that blends stay vivid.
 fn blend(weights: vec3f) -> vec3f {
-    let palette: mat3x3f = mat3x3f(stage.colors[0].rgb, stage.colors[1].rgb, stage.colors[2].rgb);
+    let palette: mat3x3f = mat3x3f(look.colors[0].rgb, look.colors[1].rgb, look.colors[2].rgb);
     let channels: mat3x3f = transpose(palette);
     let top: f32 = dot(weights, max(channels[0], max(channels[1], channels[2])));
     let bottom: f32 = dot(weights, min(channels[0], min(channels[1], channels[2])));

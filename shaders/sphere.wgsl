@@ -10,13 +10,13 @@ struct Varyings {
 }
 
 fn rotation() -> mat3x3f {
-    let matrix: mat4x4f = stage.world_from_body;
+    let matrix: mat4x4f = look.world_from_body;
     return mat3x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz);
 }
 
 fn project(position: vec3f, normal: vec3f, grid: vec2f) -> Varyings {
     let turned: vec3f = rotation() * position;
-    let pixel: vec4f = stage.clip_from_world * vec4f(turned * stage.scale, 1.0);
+    let pixel: vec4f = look.clip_from_world * vec4f(turned * look.scale, 1.0);
     return Varyings(pixel, turned, rotation() * normal, vec3f(grid, 1.0));
 }
 
@@ -30,8 +30,8 @@ fn place(
     @location(4) normal_y: f32,
     @location(5) normal_z: f32,
 ) -> Varyings {
-    let cell: vec2f = vec2f(f32(slot % stage.grid.x) - 1.0, f32(slot / stage.grid.x));
-    return project(vec3f(x, y, z), vec3f(normal_x, normal_y, normal_z), cell / f32(stage.grid.y));
+    let cell: vec2f = vec2f(f32(slot % look.grid.x) - 1.0, f32(slot / look.grid.x));
+    return project(vec3f(x, y, z), vec3f(normal_x, normal_y, normal_z), cell / f32(look.grid.y));
 }
 
 // Four corners for each edge of an outline: two on it, and two a pixel outside it.
@@ -45,14 +45,14 @@ fn place_fringe(
 ) -> Varyings {
     let first: Varyings = project(start.xyz, start_normal.xyz, vec2f(start.w, start_normal.w));
     let second: Varyings = project(end.xyz, end_normal.xyz, vec2f(end.w, end_normal.w));
-    let along: vec2f = (second.pixel.xy / second.pixel.w - first.pixel.xy / first.pixel.w) * stage.layer_size;
+    let along: vec2f = (second.pixel.xy / second.pixel.w - first.pixel.xy / first.pixel.w) * look.layer_size;
     let outward: vec2f = vec2f(along.y, -along.x) / max(length(along), 1e-6);
     var out: Varyings = first;
     if corner >= 2u {
         out = second;
     }
     let outside: f32 = f32(corner & 1u);
-    out.pixel += vec4f(outward * 2.6 * outside * out.pixel.w / stage.layer_size, 0.0, 0.0);
+    out.pixel += vec4f(outward * 2.6 * outside * out.pixel.w / look.layer_size, 0.0, 0.0);
     out.grid.z = 1.0 - outside;
     return out;
 }
@@ -62,7 +62,7 @@ fn net(grid: vec2f) -> f32 {
     let cell: vec2f = grid * vec2f(18.0, 11.0) * clamp(floor(shorter_side() / 64.0), 1.0, 4.0);
     let per_pixel: vec2f = max(fwidth(cell), vec2f(1e-5));
     let distance: vec2f = abs(fract(cell + 0.5) - 0.5) / per_pixel;
-    let half_width: f32 = max(0.3, shorter_side() * stage.scale / 950.0);
+    let half_width: f32 = max(0.3, shorter_side() * look.scale / 950.0);
     let line: vec2f = clamp(half_width + 0.5 - distance, vec2f(0.0), vec2f(2.0 * half_width));
     return min(1.0, max(line.x, line.y));
 }
@@ -74,17 +74,17 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     surface.round = in.position / radius;
     surface.direction = surface.round * rotation();
     surface.normal = normalize(in.normal);
-    surface.view = normalize(vec3f(0.0, 0.0, stage.eye_distance) - in.position * stage.scale);
+    surface.view = normalize(vec3f(0.0, 0.0, look.eye_distance) - in.position * look.scale);
     surface.facing = clamp(dot(surface.normal, surface.view), 0.0, 1.0);
     surface.height = radius - 1.0;
     surface.openness = 0.3 + 0.7 * smoothstep(-0.24, 0.07, surface.height);
     surface.pole = rotation()[2];
-    surface.on_frame = (in.pixel.xy - 0.5 * stage.layer_size) / shorter_side();
+    surface.on_frame = (in.pixel.xy - 0.5 * look.layer_size) / shorter_side();
 
     var color: vec4f = skin(surface);
     let line: f32 = net(in.grid.xy);
     let wired: vec4f = vec4f(color.rgb * mix(0.5, 2.6, line), mix(0.14 * color.a, 1.0, line));
-    color = mix(color, wired, stage.wireframe);
-    let alpha: f32 = clamp(color.a, 0.0, 1.0) * in.grid.z * stage.sphere_share;
+    color = mix(color, wired, look.wireframe);
+    let alpha: f32 = clamp(color.a, 0.0, 1.0) * in.grid.z * look.sphere_share;
     return vec4f((srgb_from_linear(roll_off(color.rgb)) + dither(in.pixel.xy)) * alpha, alpha);
 }

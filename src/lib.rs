@@ -7,13 +7,19 @@ mod threads;
 
 pub mod settings;
 
-pub mod analysis;
+pub mod store;
 
 pub mod tap;
 
+pub mod hearing;
+
 pub mod body;
 
-pub mod scene;
+pub mod speaker;
+
+pub mod show;
+
+pub mod playhead;
 
 pub mod render;
 
@@ -25,7 +31,7 @@ pub mod export;
 
 pub mod remote;
 
-pub mod instance;
+pub mod live;
 
 pub mod editor;
 

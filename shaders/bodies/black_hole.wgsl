@@ -37,21 +37,21 @@ fn disk(radius: f32, around: vec2f) -> vec4f {
 
 // They are seen where the hole has bent their light to.
 fn stars(at: vec2f, miss: f32) -> vec3f {
-    let sky: vec2f = turned(at * (1.0 - 15.0 / (miss * miss)), stage.phase) * 1.25;
+    let sky: vec2f = turned(at * (1.0 - 15.0 / (miss * miss)), look.phase) * 1.25;
     let cell: vec2f = floor(sky);
     let lot: vec2f = scatter(cell);
     let size: f32 = max(0.016 + 0.025 * lot.x * lot.y, 0.75 * FRAME_RADIUS * pixel_size());
     let star: f32 = bump(length(sky - cell - 0.15 - 0.7 * lot), size) * (0.0006 / (size * size));
-    let twinkle: f32 = 0.65 + 0.35 * sin(40.0 * lot.x + stage.phase * floor(80.0 + 200.0 * lot.y));
+    let twinkle: f32 = 0.65 + 0.35 * sin(40.0 * lot.x + look.phase * floor(80.0 + 200.0 * lot.y));
     return mix(color(2), vec3f(1.0), 0.6) * star * twinkle * 3.0 * pow(fract(17.0 * lot.x), 6.0) * smoothstep(3.2, 4.6, miss);
 }
 
 @fragment
 fn shade(point: Point) -> @location(0) vec4f {
-    let at: vec2f = turned(point.at, -0.2 - 0.02 * sin(19.0 * stage.phase)) * FRAME_RADIUS;
+    let at: vec2f = turned(point.at, -0.2 - 0.02 * sin(19.0 * look.phase)) * FRAME_RADIUS;
     let miss: f32 = max(length(at), 1e-3);
     let side: vec2f = at / miss;
-    let tilt: f32 = 0.17 + 0.015 * sin(31.0 * stage.phase) + 0.2 * dials.thinking + 0.08 * dials.listening;
+    let tilt: f32 = 0.17 + 0.015 * sin(31.0 * look.phase) + 0.2 * dials.thinking + 0.08 * dials.listening;
 
     // The cosine and sine of the angle, from the line of sight, at which the ray meets the disk.
     let meets: vec2f = normalize(vec2f(-side.y * cos(tilt), sin(tilt)));

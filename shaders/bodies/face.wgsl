@@ -92,7 +92,7 @@ fn skin_mote(index: u32) -> Mote {
     // Toward the crown the mask comes apart, and its points drift off.
     let lot: vec2f = scatter(vec2f(f32(index), 1.0));
     let loose: f32 = smoothstep(0.42, 0.8, y + 0.25 * across * across - 0.08 * lot.y);
-    let flight: f32 = fract(lot.y + 45.0 * stage.phase / TAU);
+    let flight: f32 = fract(lot.y + 45.0 * look.phase / TAU);
     let adrift: vec2f = loose * loose * vec2f(0.06 * (lot.x - 0.5) + 0.1 * at.x * flight, 0.1 * flight - 0.04);
     let survives: f32 = smoothstep(0.0, 0.1, fract(31.0 * lot.x) + 0.1 - 0.97 * loose);
     let thinning: f32 = crowding * survives * mix(1.0, 1.6 * sin(PI * flight), loose);
@@ -166,19 +166,19 @@ fn mote(index: u32) -> Mote {
 @vertex
 fn place(@builtin(vertex_index) corner: u32, @builtin(instance_index) index: u32) -> Sprite {
     let point: Mote = mote(index);
-    let travelled: f32 = fract(90.0 * stage.phase / TAU + 0.22 * (point.at.y - 0.4 * point.at.x));
+    let travelled: f32 = fract(90.0 * look.phase / TAU + 0.22 * (point.at.y - 0.4 * point.at.x));
     let wave: f32 = dials.thinking * bump(fract(3.0 * travelled) - 0.5, 0.06);
     var at: vec3f = vec3f(point.at, depth(point.at + vec2f(0.0, 0.07 * dials.jaw * smoothstep(-0.4, -0.6, point.at.y))) - 0.2 + 0.07 * wave);
 
-    let yaw: f32 = 0.1 * sin(41.0 * stage.phase) * (1.0 - 0.6 * dials.listening) + 0.05 * sin(67.0 * stage.phase + 1.0) + 0.22 * dials.thinking;
-    let pitch: f32 = 0.03 * sin(53.0 * stage.phase) - 0.09 + 0.09 * dials.speaking + 0.06 * dials.listening + 0.2 * dials.thinking + 0.05 * dials.emphasis;
+    let yaw: f32 = 0.1 * sin(41.0 * look.phase) * (1.0 - 0.6 * dials.listening) + 0.05 * sin(67.0 * look.phase + 1.0) + 0.22 * dials.thinking;
+    let pitch: f32 = 0.03 * sin(53.0 * look.phase) - 0.09 + 0.09 * dials.speaking + 0.06 * dials.listening + 0.2 * dials.thinking + 0.05 * dials.emphasis;
     let swung: vec2f = turned(at.zx, yaw);
     let nodded: vec2f = turned(vec2f(swung.x, at.y), pitch);
     let on_plane: vec2f = turned(vec2f(swung.y, nodded.y + 0.04), 0.09 * dials.listening) * vec2f(4.2, 3.95) / (4.0 - nodded.x);
 
     // A point too small for the pixels grows, and dims to match.
     let size: f32 = max(point.size, 1.1 * pixel_size());
-    let twinkle: f32 = 1.0 + 0.22 * sin(TAU * scatter(vec2f(f32(index), 0.0)).x + 130.0 * stage.phase);
+    let twinkle: f32 = 1.0 + 0.22 * sin(TAU * scatter(vec2f(f32(index), 0.0)).x + 130.0 * look.phase);
     let light: vec3f = point.light * twinkle + wave * (color(0) + 0.15) * min(0.8, 5.0 * peak(point.light));
     let tint: vec3f = srgb_from_linear(roll_off(1.5 * light)) * point.size * point.size / (size * size);
     return Sprite(clip_from_plane(on_plane + size * quad_corner(corner)), quad_corner(corner), tint);

@@ -35,7 +35,7 @@ fn shade(point: Point) -> @location(0) vec4f {
     // The pupil lies deeper, and so seems to move further.
     let from_pupil: vec2f = at - 0.07 * gaze * (1.0 - min(rim, 1.0));
     let radius: f32 = max(length(from_pupil), 1e-4);
-    let unrest: f32 = (1.0 - 0.5 * dials.listening) * (0.008 * sin(97.0 * stage.phase) + 0.005 * sin(229.0 * stage.phase));
+    let unrest: f32 = (1.0 - 0.5 * dials.listening) * (0.008 * sin(97.0 * look.phase) + 0.005 * sin(229.0 * look.phase));
     let pupil: f32 = size * (0.27 + unrest + 0.15 * dials.listening - 0.05 * dials.thinking + 0.27 * dials.dilation * (1.0 - 0.6 * dials.listening));
     // 0 at the pupil and 1 at the rim, so that the tissue bunches as the pupil opens.
     let along: f32 = clamp((radius - pupil) / (size - pupil), 0.0, 1.0);
@@ -54,7 +54,7 @@ fn shade(point: Point) -> @location(0) vec4f {
     let hue: vec3f = ramp(clamp(0.42 * smoothstep(-0.08, 0.12, past_collar) + 0.7 * max(past_collar, 0.0) - 0.5 * (weave - 0.5), 0.0, 1.0));
     let relief: f32 = (0.05 + 4.2 * weave * weave * weave) * (1.0 - 0.9 * crypts) * (1.0 - 0.5 * furrows);
     let collar: f32 = bump(past_collar, 0.045) * (0.25 + fibres) * (0.6 + 2.6 * dials.speaking);
-    let ripple: f32 = 0.5 + 0.5 * sin(9.0 * along - 700.0 * stage.phase + 14.0 * bundles);
+    let ripple: f32 = 0.5 + 0.5 * sin(9.0 * along - 700.0 * look.phase + 14.0 * bundles);
     let shimmer: f32 = dials.dilation * (0.5 + 3.2 * smoothstep(0.55, 0.9, fibres) * ripple);
     // The cornea gathers light on the side away from the lamp.
     let lamp: f32 = 0.95 + 0.45 * dot(at / size, vec2f(0.55, -0.8));

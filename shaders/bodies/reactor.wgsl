@@ -27,7 +27,7 @@ fn spectrum(radius: f32, turn: f32) -> vec3f {
 
 fn core(radius: f32, turn: f32) -> vec3f {
     let spin: f32 = dials.spin / TAU;
-    let size: f32 = 0.085 + 0.035 * dials.speaking + 0.012 * dials.pulse + 0.033 * dials.power + 0.003 * sin(170.0 * stage.phase);
+    let size: f32 = 0.085 + 0.035 * dials.speaking + 0.012 * dials.pulse + 0.033 * dials.power + 0.003 * sin(170.0 * look.phase);
     let heart: f32 = inside(radius - size) * (0.9 + 2.2 * dials.speaking + 2.0 * bump(radius, 0.5 * size));
     let aura: f32 = bump(radius, 0.16) * (0.3 + 0.9 * dials.power);
     let coils: f32 = stroke(radius - 0.245, 0.03) * dashes(turn + spin, 10.0, 0.8, radius) * (0.55 + 0.45 * dashes(turn + spin, 80.0, 0.6, radius));
@@ -53,12 +53,12 @@ fn signals(radius: f32, turn: f32) -> vec3f {
         let life: f32 = dials.rings[ring];
         fired += stroke(radius - 0.94 + 0.22 * life * life, 0.002 + 0.003 * life) * life * 2.4;
     }
-    let behind_sweep: f32 = fract(turn - 40.0 * stage.phase * 6.0 / TAU);
+    let behind_sweep: f32 = fract(turn - 40.0 * look.phase * 6.0 / TAU);
     let field: f32 = inside(abs(radius - 0.55) - 0.185);
     let sweep: f32 = field * (0.3 * pow(behind_sweep, 14.0) + 1.4 * stroke((1.0 - behind_sweep) * TAU * radius - 0.003, 0.003));
-    let drawn_in: f32 = fract(2.0 * radius + 240.0 * stage.phase / TAU);
+    let drawn_in: f32 = fract(2.0 * radius + 240.0 * look.phase / TAU);
     let pulses: f32 = stroke((drawn_in - 0.5) / 2.0, 0.0025) * smoothstep(0.3, 0.45, radius) * (1.0 - smoothstep(0.7, 0.92, radius));
-    let behind_light: f32 = fract(2.0 * turn - 900.0 * stage.phase / TAU);
+    let behind_light: f32 = fract(2.0 * turn - 900.0 * look.phase / TAU);
     let chase: f32 = pow(behind_light, 5.0) * stroke(radius - 0.58, 0.04) * dashes(turn, 128.0, 0.62, radius);
     return (color(2) + 0.25) * fired + dials.listening * color(2) * (sweep + pulses) + dials.thinking * (color(0) + 0.1) * 2.5 * chase;
 }

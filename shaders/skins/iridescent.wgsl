@@ -1,6 +1,6 @@
 // A film whose colour depends on its thickness and on the angle at which light crosses it.
 fn skin(surface: Surface) -> vec4f {
-    let flow: vec3f = vec3f(0.0, 0.0, 20.0 * stage.phase);
+    let flow: vec3f = vec3f(0.0, 0.0, 20.0 * look.phase);
     let swirl: f32 = swell(1.8 * surface.direction + flow + 0.7 * swell(3.5 * surface.direction.yzx));
     let order: f32 = 7.5 * surface.facing + 1.5 * swirl + 2.2 * dot(surface.normal, KEY);
     let weights: vec3f = 0.5 + 0.5 * cos(order - TAU / 3.0 * vec3f(0.0, 1.0, 2.0));

@@ -3,7 +3,7 @@ fn streak(surface: Surface, groove: vec3f, light: vec3f) -> f32 {
     let halfway: vec3f = normalize(light + surface.view);
     let along: f32 = dot(halfway, groove);
     let across: f32 = dot(halfway, cross(surface.normal, groove));
-    let spread: f32 = along * along * (4.0 + 0.3 * stage.shininess) + across * across * 3.0;
+    let spread: f32 = along * along * (4.0 + 0.3 * look.shininess) + across * across * 3.0;
     return exp(-spread) * wrapped(surface.normal, light, 0.7);
 }
 

@@ -9,6 +9,6 @@ fn skin(surface: Surface) -> vec4f {
     paint = mix(paint, 1.1 * base + 0.035, crisp(light - 0.7));
     let back_lit: f32 = (1.0 - surface.facing) * smoothstep(-0.1, 0.6, dot(surface.round, -KEY));
     paint = mix(paint, 0.25 + 0.85 * base, crisp(back_lit - 0.62));
-    let spot: f32 = crisp(dot(mirrored(surface), KEY) - pow(0.12, 1.0 / stage.shininess));
+    let spot: f32 = crisp(dot(mirrored(surface), KEY) - pow(0.12, 1.0 / look.shininess));
     return vec4f(mix(paint, vec3f(2.0), spot), 1.0);
 }

@@ -3,9 +3,10 @@
 use crate::export::{FrameRate, Performance, Plan, Source};
 use crate::media::{Cancel, Pick};
 use crate::render::parse_size;
-use crate::settings::preset::{Library, look_of};
-use crate::settings::timeline::{self, parse_time};
-use crate::settings::{Param, is_of_the_background, parse_assignment};
+use crate::settings::Param;
+use crate::store::parse_assignment;
+use crate::store::preset::Library;
+use crate::store::timeline::{self, parse_time};
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use glam::UVec2;
@@ -182,8 +183,8 @@ impl PerformanceOptions {
     /// From here on, Ctrl-C sets off `cancel`.
     pub fn open(&self, cancel: &Cancel) -> Result<Performance> {
         let assignments = self.look.assignments()?;
-        let sets_background = assignments.iter().any(|&(param, _)| is_of_the_background(param));
-        let from_presets = |param| !(sets_background && is_of_the_background(param));
+        let sets_background = assignments.iter().any(|&(param, _)| param.is_part_of_background());
+        let from_presets = |param: Param| !(sets_background && param.is_part_of_background());
         let load = |file| timeline::load(file, &Library::of_user(), &from_presets);
         let timeline = self.timeline.as_deref().map(load);
         let timeline = timeline.transpose()?.unwrap_or_default();
@@ -194,9 +195,14 @@ impl PerformanceOptions {
 
         let open = |path: &PathBuf| Source::open_until(path, cancel);
         let [track, channel] = [self.track, self.channel].map(|number| Some(number?.get() - 1));
-        let other = self.other.as_ref().map(open).transpose()?;
+        let others = self.other.iter().map(open).collect::<Result<Vec<_>>>()?;
         let source = self.input.as_ref().map_or(Ok(Source::Demo), open)?;
-        Ok(Performance { source: source.picking(Pick { track, channel }), other, values, timeline })
+        Ok(Performance {
+            source: source.picking(Pick { track, channel }),
+            others,
+            values,
+            timeline,
+        })
     }
 
     /// The inputs that a `Performance` no longer knows the names of.
@@ -221,7 +227,7 @@ pub struct LookOptions {
 impl LookOptions {
     pub fn preset(&self) -> Result<Vec<(Param, f32)>> {
         let preset = self.preset.as_ref().map(|name| Library::of_user().find(name)).transpose()?;
-        Ok(preset.iter().flat_map(|preset| look_of(&preset.settings)).collect())
+        Ok(preset.iter().flat_map(|preset| preset.settings.look()).collect())
     }
 
     pub fn assignments(&self) -> Result<Vec<(Param, f32)>> {

@@ -3,10 +3,11 @@
 use super::arguments::{AnalyseOptions, Arguments, Listing, RenderOptions};
 use super::input;
 use crate::body::applies;
+use crate::body::sphere::SKINS;
 use crate::export::{self, Format, Progress, Replay, Report};
 use crate::media::{Cancel, until_cancelled};
-use crate::settings::preset::{Library, Preset};
-use crate::settings::{BODY_IDS, Param, SKINS};
+use crate::settings::{BODY_IDS, Param};
+use crate::store::preset::{Library, Preset};
 use anyhow::Result;
 use clap::CommandFactory;
 use serde::Serialize;
@@ -44,13 +45,13 @@ fn print_ticks(replay: &mut Replay, with_bins: bool) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
     while let Some(reading) = replay.tick()? {
         let line = TickLine {
-            tick: replay.scene().ticks() - 1,
+            tick: replay.show().ticks() - 1,
             bands: reading.bands,
             level: reading.level,
             active: reading.active,
             push: reading.push,
-            state: replay.scene().state().id(),
-            bins: with_bins.then_some(replay.scene().bins()),
+            state: replay.show().lead().state().id(),
+            bins: with_bins.then_some(replay.show().lead().bins()),
         };
         serde_json::to_writer(&mut out, &line).map_err(std::io::Error::from)?;
         writeln!(out)?;

@@ -4,9 +4,9 @@ use super::{input, plugin_folders, saved};
 use crate::export::{Encoders, Format};
 use crate::media::locate;
 use crate::render::{Alpha, Offscreen, best_adapter};
-use crate::scene::Scene;
 use crate::settings::Settings;
-use crate::settings::preset::Library;
+use crate::show::Show;
+use crate::store::preset::Library;
 use crate::takes;
 use anyhow::{Context, Result, ensure};
 use std::io::{Write, stdout};
@@ -44,7 +44,7 @@ pub fn report() -> Result<()> {
 fn graphics() -> Result<String> {
     let wgpu::AdapterInfo { name, backend, device_type, .. } = best_adapter()?.get_info();
     let mut offscreen = Offscreen::new(glam::UVec2::splat(64), Alpha::Straight)?;
-    offscreen.draw(&Scene::portrait(Settings::default()).frame(0.0))?;
+    offscreen.draw(Show::portrait(Settings::default()).frame(0.0))?;
     let remark = match device_type {
         wgpu::DeviceType::Cpu => {
             "\nThis draws in software. A graphics card with its driver is faster"

@@ -4,7 +4,7 @@ use crate::editor::widgets::{heading, labelled_switch, list};
 use crate::lock;
 use crate::remote::midi::{Controller, Mappings};
 use crate::settings::Param;
-use crate::settings::preset::Library;
+use crate::store::preset::Library;
 use crate::tap::Hub;
 use egui::{Align, Button, Layout, Ui};
 use midir::{MidiInput, MidiInputConnection};

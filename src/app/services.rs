@@ -5,7 +5,7 @@ use super::input::{Input, Substitute};
 use super::memory::{Memory, Saver};
 use super::midi::Midi;
 use super::saved::{self, Saved};
-use crate::instance::Instance;
+use crate::live::Instance;
 use crate::lock;
 use crate::remote::{PageChoice, osc};
 use anyhow::{Result, anyhow};

@@ -2,7 +2,7 @@
 
 use crate::editor::Graphics;
 use crate::editor::widgets::{heading, labelled_switch, list};
-use crate::scene::{SharedScene, Viewer};
+use crate::playhead::{SharedShow, Viewer};
 use egui::{CursorIcon, Key, Sense, Ui, ViewportBuilder, ViewportCommand, ViewportId, WindowLevel};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -24,7 +24,7 @@ impl Default for StageChoices {
 
 pub struct Stage {
     pub choices: StageChoices,
-    scene: Arc<SharedScene>,
+    show: Arc<SharedShow>,
     graphics: Graphics,
     displays: Option<Vec<String>>,
     open: Option<Arc<OpenStage>>,
@@ -36,8 +36,8 @@ struct OpenStage {
 }
 
 impl Stage {
-    pub fn new(choices: StageChoices, scene: Arc<SharedScene>, graphics: Graphics) -> Self {
-        Self { choices, scene, graphics, displays: None, open: None }
+    pub fn new(choices: StageChoices, show: Arc<SharedShow>, graphics: Graphics) -> Self {
+        Self { choices, show, graphics, displays: None, open: None }
     }
 
     pub fn is_open(&self) -> bool {
@@ -47,7 +47,7 @@ impl Stage {
     pub fn toggle(&mut self) {
         if self.open.take().is_none() {
             self.open = Some(Arc::new(OpenStage {
-                viewer: self.scene.viewer(),
+                viewer: self.show.viewer(),
                 is_dismissed: false.into(),
             }));
             self.displays = None;
@@ -111,12 +111,11 @@ impl Stage {
         };
         // A new id makes a new window: not every system can change these on an open one.
         let id = ViewportId::from_hash_of(("stage", display, full_screen, borderless));
-        let (graphics, scene) = (self.graphics.clone(), self.scene.clone());
+        let graphics = self.graphics.clone();
         // Deferred, so that it keeps drawing while the editor is minimised.
         context.show_viewport_deferred(id, builder, move |ui, _| {
             ui.request_repaint();
-            drop(open.viewer.advance());
-            graphics.paint_scene(ui, ui.content_rect(), &scene);
+            graphics.paint_frame(ui, ui.content_rect(), open.viewer.advance().frame);
             let picture = ui.interact(ui.content_rect(), ui.scope_id(), Sense::DRAG);
             if full_screen {
                 ui.set_cursor_icon(CursorIcon::None);

@@ -3,9 +3,9 @@
 use super::memory::Memory;
 use super::services::Services;
 use super::stage::Stage;
-use crate::editor::{Editor, Extras, Folders, Graphics, Host, MIN_SIZE, Tab};
-use crate::settings::preset::is_preset_file;
+use crate::editor::{Editor, Folders, Graphics, Host, MIN_SIZE, StandaloneParts, Tab};
 use crate::settings::{Param, Settings};
+use crate::store::preset::is_preset_file;
 use crate::tap::Hub;
 use egui::Ui;
 use std::path::Path;
@@ -44,7 +44,7 @@ impl<'a> Standalone<'a> {
         let (graphics, instance) = (Graphics::default(), &services.instance);
         graphics.set_format(format);
         let mut stage =
-            Stage::new(services.memory.choices().stage, instance.scene.clone(), graphics.clone());
+            Stage::new(services.memory.choices().stage, instance.show.clone(), graphics.clone());
         if services.is_stage_open {
             stage.toggle();
         }
@@ -96,7 +96,7 @@ impl eframe::App for Standalone<'_> {
             }
             _ => {}
         };
-        self.editor.show(ui, Extras { notice, controls: Some(controls) });
+        self.editor.show(ui, StandaloneParts { notice, controls: Some(controls) });
         self.stage.show(ui, frame);
         self.services.is_stage_open = self.stage.is_open();
         self.note_choices(ui);

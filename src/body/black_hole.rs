@@ -2,12 +2,13 @@
 
 use super::dials::dials;
 use super::envelope::{Swell, follow, saturate, turn};
-use super::{Body, BodyKind, Drawing, Pose, Senses};
+use super::{Body, BodyKind, DialBytes, Drawing, Pose, Senses};
 use crate::settings::Param;
 use std::f32::consts::TAU;
 
 pub const KIND: BodyKind = BodyKind {
-    new: || Box::<BlackHole>::default(),
+    own_params: &[],
+    new: |_| Box::<BlackHole>::default(),
     drawing: Some(Drawing {
         dials: Dials::WGSL,
         shader: include_str!("../../shaders/bodies/black_hole.wgsl"),
@@ -48,7 +49,7 @@ impl Body for BlackHole {
         dials.set_moods(moods);
     }
 
-    fn pose(&mut self) -> Pose<'_> {
-        Pose::Dials(bytemuck::bytes_of(&self.dials))
+    fn pose(&mut self, _: f64) -> Pose {
+        Pose::Dials(DialBytes::of(&self.dials))
     }
 }

@@ -1,7 +1,7 @@
 //! Ways for a body to follow the voice.
 
 use super::Senses;
-use crate::analysis::{SAMPLE_RATE, TICK_SECONDS, WINDOW};
+use crate::hearing::{SAMPLE_RATE, TICK_SECONDS, WINDOW};
 use crate::settings::Param;
 
 pub const TICK: f32 = TICK_SECONDS as f32;

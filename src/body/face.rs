@@ -2,10 +2,11 @@
 
 use super::dials::dials;
 use super::envelope::{Swell, follow};
-use super::{Body, BodyKind, Drawing, Pose, Senses};
+use super::{Body, BodyKind, DialBytes, Drawing, Pose, Senses};
 
 pub const KIND: BodyKind = BodyKind {
-    new: || Box::<Face>::default(),
+    own_params: &[],
+    new: |_| Box::<Face>::default(),
     drawing: Some(Drawing {
         dials: Dials::WGSL,
         shader: include_str!("../../shaders/bodies/face.wgsl"),
@@ -68,7 +69,7 @@ impl Body for Face {
         dials.set_moods(moods);
     }
 
-    fn pose(&mut self) -> Pose<'_> {
-        Pose::Dials(bytemuck::bytes_of(&self.dials))
+    fn pose(&mut self, _: f64) -> Pose {
+        Pose::Dials(DialBytes::of(&self.dials))
     }
 }

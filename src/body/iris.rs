@@ -2,11 +2,12 @@
 
 use super::dials::dials;
 use super::envelope::{Swell, follow, turn};
-use super::{Body, BodyKind, Drawing, Pose, Senses};
+use super::{Body, BodyKind, DialBytes, Drawing, Pose, Senses};
 use std::f32::consts::TAU;
 
 pub const KIND: BodyKind = BodyKind {
-    new: || Box::<Iris>::default(),
+    own_params: &[],
+    new: |_| Box::<Iris>::default(),
     drawing: Some(Drawing {
         dials: Dials::WGSL,
         shader: include_str!("../../shaders/bodies/iris.wgsl"),
@@ -40,7 +41,7 @@ impl Body for Iris {
         dials.set_moods(moods);
     }
 
-    fn pose(&mut self) -> Pose<'_> {
-        Pose::Dials(bytemuck::bytes_of(&self.dials))
+    fn pose(&mut self, _: f64) -> Pose {
+        Pose::Dials(DialBytes::of(&self.dials))
     }
 }

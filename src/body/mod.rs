@@ -1,25 +1,28 @@
-//! Numbers in, geometry out. Each body is one module behind [`Body`], and one row of [`BODIES`].
+//! What was heard in, geometry out. Each body is one module behind [`Body`], and one row of [`BODIES`].
 
 mod black_hole;
 mod dials;
 mod envelope;
 mod face;
+pub mod glide;
 mod iris;
 mod reactor;
 pub mod sphere;
 
-use crate::analysis::{BINS, Reading};
-use crate::settings::{Param, Settings};
-use sphere::{Mesh, Shape};
+pub use dials::DialBytes;
 
-/// What every body is told in each tick.
+use crate::hearing::{BINS, Reading};
+use crate::settings::{Param, Settings};
+use glam::Vec3;
+use sphere::SpherePose;
+
+/// All that a body is told in each tick: what was heard, the state and the settings.
 pub struct Senses<'a> {
     pub tick: u64,
     pub reading: &'a Reading,
     pub bins: &'a [u8; BINS],
-    pub settings: &'a Settings,
     pub moods: Moods,
-    pub shape: &'a Shape,
+    pub settings: &'a Settings,
 }
 
 /// The blend toward each state, 0 … 1. What is left over is idle.
@@ -28,27 +31,35 @@ pub struct Moods {
     pub listening: f32,
     pub thinking: f32,
     pub speaking: f32,
+    /// The share of the thinking time that has gone.
+    pub thought: f32,
 }
 
-#[derive(Clone, Copy)]
-pub enum Pose<'a> {
-    Mesh(&'a Mesh),
-    /// The bytes of the `Dials` that the body's shader reads.
-    Dials(&'a [u8]),
+#[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "a box would allocate for every frame")]
+pub enum Pose {
+    Sphere(SpherePose),
+    /// The `Dials` that the body's shader reads.
+    Dials(DialBytes),
 }
 
 /// Every body ticks all the time, so that a change of body, or a range of a render, needs no run-up.
 pub trait Body: Send {
     fn tick(&mut self, senses: &Senses);
 
-    fn pose(&mut self) -> Pose<'_>;
+    fn pose(&mut self, seconds_after_tick: f64) -> Pose;
+
+    /// `direction` is as the viewer sees it: right, up, and toward them.
+    fn touch(&mut self, _direction: Vec3) {}
 
     /// Gives up work that was put off, but for the latest ticks.
     fn forget_all_but(&mut self, _ticks: usize) {}
 }
 
 pub struct BodyKind {
-    pub new: fn() -> Box<dyn Body>,
+    pub new: fn(&Settings) -> Box<dyn Body>,
+    /// The parameters that do nothing for the other bodies.
+    pub own_params: &'static [Param],
     /// `None` for the sphere, which wears the skins.
     pub drawing: Option<Drawing>,
 }
@@ -68,10 +79,6 @@ pub static BODIES: [BodyKind; 5] =
 
 /// Whether a parameter does anything to the body that these settings choose.
 pub fn applies(param: Param, settings: &Settings) -> bool {
-    use Param::{Density, Resolution, Seed, Shininess, Skin, Wireframe};
-    let per_axis = [Param::SPIKES, Param::AMPLITUDE, Param::DRIFT, Param::ROTATION, Param::SPIN];
-    let is_the_spheres =
-        matches!(param, Skin | Density | Shininess | Wireframe | Seed | Resolution)
-            || per_axis.as_flattened().contains(&param);
-    settings[Param::Body] as usize == SPHERE || !is_the_spheres
+    let owns = |kind: &BodyKind| kind.own_params.contains(&param);
+    owns(&BODIES[settings[Param::Body] as usize]) || !BODIES.iter().any(owns)
 }

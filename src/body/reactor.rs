@@ -2,12 +2,13 @@
 
 use super::dials::dials;
 use super::envelope::{Swell, TICK, follow, turn};
-use super::{Body, BodyKind, Drawing, Pose, Senses};
+use super::{Body, BodyKind, DialBytes, Drawing, Pose, Senses};
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 pub const KIND: BodyKind = BodyKind {
-    new: || Box::<Reactor>::default(),
+    own_params: &[],
+    new: |_| Box::<Reactor>::default(),
     drawing: Some(Drawing {
         dials: Dials::WGSL,
         shader: include_str!("../../shaders/bodies/reactor.wgsl"),
@@ -59,7 +60,7 @@ impl Body for Reactor {
         dials.set_moods(senses.moods);
     }
 
-    fn pose(&mut self) -> Pose<'_> {
-        Pose::Dials(bytemuck::bytes_of(&self.dials))
+    fn pose(&mut self, _: f64) -> Pose {
+        Pose::Dials(DialBytes::of(&self.dials))
     }
 }

@@ -3,8 +3,11 @@
 //! A control only calls `set`. Its gesture opens then, and closes once the mouse is up and the
 //! control is still, so no control can leave one open.
 
+use crate::lock;
 use crate::settings::{Param, Settings};
+use crate::tap::Hub;
 use egui::Ui;
+use std::sync::Arc;
 
 /// Long enough to join the clicks of a wheel, and for a host to send the value back.
 const LINGER_SECONDS: f64 = 0.2;
@@ -30,6 +33,8 @@ struct Change {
 
 pub struct Edits {
     host: Box<dyn Host>,
+    /// It knows which backgrounds came from presets, by whatever way they came.
+    hub: Arc<Hub>,
     settings: Settings,
     open: Vec<Change>,
     /// The open gestures come from undo or redo, and make no new step.
@@ -41,9 +46,10 @@ pub struct Edits {
 }
 
 impl Edits {
-    pub fn new(host: Box<dyn Host>) -> Self {
+    pub fn new(host: Box<dyn Host>, hub: Arc<Hub>) -> Self {
         Self {
             host,
+            hub,
             settings: Settings::default(),
             open: Vec::new(),
             is_replay: false,
@@ -105,6 +111,21 @@ impl Edits {
                 false => self.set(param, value),
             }
         }
+    }
+
+    /// Sets a look, behind which a background of the user's own stays.
+    pub fn show_look(&mut self, look: impl IntoIterator<Item = (Param, f32)>) {
+        let changes = lock(&self.hub.backgrounds).spare_the_users(look, &self.settings);
+        self.set_all(changes);
+    }
+
+    pub fn has_own_background(&self) -> bool {
+        lock(&self.hub.backgrounds).is_the_users(&self.settings)
+    }
+
+    pub fn take_background_of(&mut self, preset: &Settings) {
+        let changes = lock(&self.hub.backgrounds).release(preset);
+        self.set_all(changes);
     }
 
     pub fn can_undo(&self) -> bool {

@@ -1,7 +1,7 @@
 //! Shows why the body moves or does not: the spectrum, its bands, the level and the push.
 
 use super::theme;
-use crate::analysis::{BAND_EDGES, BINS, Reading};
+use crate::hearing::{BAND_EDGES, BINS, Reading};
 use egui::{
     Align2, Color32, Mesh, Rect, Role, Sense, Shape, Ui, Vec2, WidgetInfo, lerp, pos2, vec2,
 };

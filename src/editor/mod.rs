@@ -1,17 +1,22 @@
 //! The window's contents, the same in the plugin and the standalone.
+//!
+//! Each frame it reads its instance's state, lets the controls show it, and then gives the commands
+//! that they asked for. No control starts anything itself.
 
 mod bars;
+mod browser_source;
 mod color_picker;
 mod edits;
 mod file_browser;
 mod galleries;
 mod icons;
-mod live;
-mod looks;
 mod meters;
+mod navigation;
 mod painter;
 mod panel;
 mod picture;
+mod presets;
+mod requests;
 mod slider;
 mod theme;
 mod thumbnails;
@@ -19,15 +24,21 @@ mod video;
 pub mod widgets;
 
 pub use edits::Host;
+pub use navigation::Tab;
 pub use painter::Graphics;
-pub use panel::Tab;
 
-use crate::instance::{Instance, VideoCommand};
+use crate::body::applies;
+use crate::live::{Command, Instance, VideoCommand};
 use crate::lock;
-use crate::settings::preset::Library;
+use crate::playhead::Viewer;
+use crate::settings::Param;
+use crate::store::preset::Library;
 use edits::Edits;
-use egui::{CentralPanel, Frame, Margin, Panel, Ui, Vec2, vec2};
-use looks::Looks;
+use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui, Vec2, vec2};
+use navigation::Navigation;
+use presets::Presets;
+use requests::Requests;
+use std::path::Path;
 use std::sync::Arc;
 
 pub const DEFAULT_SIZE: Vec2 = vec2(1040.0, 680.0);
@@ -43,7 +54,7 @@ pub type TabControls<'a> = &'a mut dyn FnMut(&mut Ui, Tab);
 
 /// What the standalone adds.
 #[derive(Default)]
-pub struct Extras<'a> {
+pub struct StandaloneParts<'a> {
     pub notice: Option<String>,
     pub controls: Option<TabControls<'a>>,
 }
@@ -61,16 +72,15 @@ impl Folders {
 
 pub struct Editor {
     instance: Arc<Instance>,
-    viewer: crate::scene::Viewer,
+    viewer: Viewer,
     graphics: Graphics,
     edits: Edits,
-    looks: Looks,
-    /// How the last export ended, as good news or bad.
-    export_outcome: Option<Result<String, String>>,
+    presets: Presets,
+    navigation: Navigation,
+    requests: Requests,
+    export_outcome: Option<video::Outcome>,
     /// A message, and when it was first shown.
-    message: Option<(String, Option<f64>)>,
-    tab: Option<Tab>,
-    controls_hidden: bool,
+    message: Option<(String, f64)>,
 }
 
 impl Editor {
@@ -82,116 +92,147 @@ impl Editor {
         folders: Folders,
     ) -> Self {
         theme::apply(context);
-        let edits = Edits::new(host);
         lock(&instance.videos).folder = folders.videos;
         Self {
-            viewer: instance.scene.viewer(),
+            viewer: instance.show.viewer(),
+            edits: Edits::new(host, instance.hub.clone()),
             instance,
             graphics,
-            edits,
-            looks: Looks::new(folders.presets),
+            presets: Presets::new(folders.presets),
+            navigation: Navigation { tab: Some(Tab::Voice), controls_hidden: false },
+            requests: Requests::default(),
             export_outcome: None,
             message: None,
-            tab: Some(Tab::Voice),
-            controls_hidden: false,
         }
     }
 
     /// Shows a line over the picture for a while.
     pub fn say(&mut self, text: String) {
-        self.message = Some((text, None));
+        self.requests.say(text);
+    }
+
+    pub fn load_preset_file(&mut self, file: &Path) {
+        presets::load_file(file, &mut self.edits, &mut self.requests);
     }
 
     /// Shows the Video tab with this audio file ready to export.
-    pub fn offer_for_export(&mut self, file: &std::path::Path) {
-        self.obey(VideoCommand::OfferFile(file.to_owned()));
-        self.tab = Some(Tab::Video);
+    pub fn offer_for_export(&mut self, file: &Path) {
+        self.requests.give(Command::Video(VideoCommand::OfferFile(file.to_owned())));
+        self.navigation.tab = Some(Tab::Video);
     }
 
-    fn obey(&mut self, command: VideoCommand) {
-        let is_export = matches!(command, VideoCommand::Export);
-        let outcome = lock(&self.instance.videos).obey(command, self.edits.settings());
-        if is_export {
-            self.export_outcome = outcome.err().map(|error| Err(format!("{error:#}")));
+    pub fn show(&mut self, ui: &mut Ui, mut parts: StandaloneParts) {
+        ui.request_repaint();
+        let moment = self.viewer.advance();
+        self.edits.begin_frame(ui);
+        self.collect_export();
+
+        let room = ui.available_size();
+        let has_room = room.x >= ROOM_FOR_CONTROLS.x && room.y >= ROOM_FOR_CONTROLS.y;
+        if has_room && !self.navigation.controls_hidden {
+            let frame =
+                |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
+            Panel::top("top").frame(frame(14, 9)).show(ui, |ui| {
+                bars::top(ui, &mut self.edits, &mut self.presets, &mut self.navigation)
+            });
+            if let Some(tab) = self.navigation.tab {
+                let side = Panel::right("side").exact_size(292.0).resizable(false);
+                side.frame(frame(0, 0)).show(ui, |ui| {
+                    ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
+                        let padded = Frame::new().inner_margin(Margin::symmetric(14, 6));
+                        padded.show(ui, |ui| self.show_tab(ui, tab, &mut parts))
+                    })
+                });
+            }
+            let bottom = Panel::bottom("bottom").frame(frame(14, 10));
+            bottom.show(ui, |ui| bars::bottom(ui, &mut self.edits, &moment));
+        }
+        CentralPanel::no_frame().show(ui, |ui| {
+            picture::show(ui, moment.frame, &mut self.edits, &self.graphics, &mut self.requests);
+            self.show_notices(ui, parts.notice.as_deref());
+            if has_room && self.navigation.controls_hidden && picture::show_controls_button(ui) {
+                self.navigation.controls_hidden = false;
+            }
+        });
+        self.carry_out_requests(ui.input(|input| input.time));
+    }
+
+    fn show_tab(&mut self, ui: &mut Ui, tab: Tab, parts: &mut StandaloneParts) {
+        let Self { instance, graphics, edits, presets, requests, .. } = self;
+        let mut standalone =
+            |ui: &mut Ui| parts.controls.iter_mut().for_each(|controls| controls(ui, tab));
+        match tab {
+            Tab::Voice => {
+                widgets::heading(ui, "Input");
+                standalone(ui);
+                panel::voice(ui, edits);
+            }
+            Tab::Shape => {
+                galleries::choices(ui, edits, graphics, "Body", Param::Body);
+                panel::shape(ui, edits);
+            }
+            Tab::Motion => panel::motion(ui, edits),
+            Tab::Look => panel::look(ui, edits),
+            Tab::Framing => {
+                panel::background(ui, edits);
+                presets.background_release(ui, edits);
+                panel::placement(ui, edits);
+            }
+            Tab::Video => {
+                let status = lock(&instance.videos).status(edits.settings());
+                video::tab(ui, &status, self.export_outcome.as_ref(), requests);
+            }
+            Tab::Live => {
+                browser_source::controls(
+                    ui,
+                    instance.page.choice(),
+                    instance.page.address(),
+                    requests,
+                );
+                standalone(ui);
+            }
+            Tab::Presets => presets.gallery(ui, edits, graphics, requests),
+            Tab::Skins => {
+                galleries::choices(ui, edits, graphics, "Body", Param::Body);
+                if applies(Param::Skin, edits.settings()) {
+                    galleries::choices(ui, edits, graphics, "Skins", Param::Skin);
+                }
+            }
         }
     }
 
-    fn video_tab(&mut self, ui: &mut Ui) {
-        let mut videos = lock(&self.instance.videos);
-        let (recording, status) = (videos.recording(), videos.status(self.edits.settings()));
-        let folder = videos.folder.clone();
-        drop(videos);
-        video::video_tab(ui, &recording, &status)
-            .into_iter()
-            .for_each(|command| self.obey(command));
-        match &self.export_outcome {
-            Some(Ok(text)) => _ = ui.label(text),
-            Some(Err(text)) => _ = ui.colored_label(theme::ALERT, text),
-            None => {}
-        }
-        if ui.button("Show folder").on_hover_text("Opens the folder of takes and videos").clicked()
+    fn show_notices(&self, ui: &mut Ui, of_the_standalone: Option<&str>) {
+        let recording = lock(&self.instance.videos).recording();
+        if let Some(label) =
+            video::recording_label(&recording).filter(|_| !self.navigation.controls_hidden)
         {
-            self.export_outcome =
-                Some(widgets::show_folder(&folder).map_err(|error| error.to_string()));
+            picture::badge(ui, &label);
+        }
+        let message = self.message.as_ref().map(|(text, _)| text.as_str());
+        let notices =
+            [self.graphics.failure(), message, recording.problem.as_deref(), of_the_standalone];
+        if let Some(notice) = notices.into_iter().flatten().next() {
+            picture::notice(ui, notice);
         }
     }
 
     /// Runs whichever tab is open, so that the end of a render is never missed.
     fn collect_export(&mut self) {
-        let Some((file, outcome)) = lock(&self.instance.videos).finished_export() else { return };
-        let outcome = outcome.map_err(|error| format!("No video: {error:#}")).and_then(|report| {
-            let lines =
-                [vec![format!("Wrote {}", file.display())], report.faults.clone(), report.notes];
-            let text = lines.concat().join("\n");
-            if report.faults.is_empty() { Ok(text) } else { Err(text) }
-        });
-        if self.tab != Some(Tab::Video) || self.controls_hidden {
-            self.say(outcome.clone().unwrap_or_else(|text| text));
+        let Some((file, result)) = lock(&self.instance.videos).finished_export() else { return };
+        let outcome = self.export_outcome.insert(video::Outcome::of(&file, result));
+        if !self.navigation.shows(Tab::Video) {
+            self.requests.say(outcome.text.clone());
         }
-        self.export_outcome = Some(outcome);
     }
 
-    pub fn show(&mut self, ui: &mut Ui, mut extras: Extras) {
-        ui.request_repaint();
-        let now = ui.input(|input| input.time);
-        drop(self.viewer.advance());
-        self.message.take_if(|(_, since)| now - *since.get_or_insert(now) > MESSAGE_SECONDS);
-        self.edits.begin_frame(ui);
-
-        self.collect_export();
-        let recording = lock(&self.instance.videos).recording();
-
-        let room = ui.available_size();
-        let has_room = room.x >= ROOM_FOR_CONTROLS.x && room.y >= ROOM_FOR_CONTROLS.y;
-        if has_room && !self.controls_hidden {
-            let frame =
-                |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
-            Panel::top("top").frame(frame(14, 9)).show(ui, |ui| self.top_bar(ui));
-            if let Some(tab) = self.tab {
-                let side = Panel::right("side").exact_size(292.0).resizable(false);
-                side.frame(frame(0, 0)).show(ui, |ui| self.side_panel(ui, tab, &mut extras));
-            }
-            Panel::bottom("bottom").frame(frame(14, 10)).show(ui, |ui| self.bottom_bar(ui));
+    fn carry_out_requests(&mut self, now: f64) {
+        let Requests { commands, mut message } = std::mem::take(&mut self.requests);
+        for command in commands {
+            let answer = self.instance.obey(command, self.edits.settings());
+            message = answer.unwrap_or_else(|error| Some(format!("{error:#}"))).or(message);
         }
-        CentralPanel::no_frame().show(ui, |ui| {
-            self.picture(ui);
-            if let Some(label) =
-                video::recording_label(&recording).filter(|_| !self.controls_hidden)
-            {
-                picture::badge(ui, &label);
-            }
-            let message = self
-                .message
-                .as_ref()
-                .map(|(text, _)| text.as_str())
-                .or(recording.problem.as_deref());
-            if let Some(notice) = self.graphics.failure().or(message).or(extras.notice.as_deref()) {
-                picture::notice(ui, notice);
-            }
-            if has_room && self.controls_hidden && picture::show_controls_button(ui) {
-                self.controls_hidden = false;
-            }
-        });
+        let lasting = self.message.take().filter(|(_, since)| now - since <= MESSAGE_SECONDS);
+        self.message = message.map(|text| (text, now)).or(lasting);
     }
 }
 

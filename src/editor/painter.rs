@@ -1,8 +1,8 @@
-//! Draws the scene, and thumbnails, inside egui's frame and on egui's device.
+//! Draws the show, and thumbnails, inside egui's frame and on egui's device.
 
 use crate::lock;
-use crate::render::{Alpha, Canvas, Composite, Renderer, Snapshot, WarmUp};
-use crate::scene::SharedScene;
+use crate::render::{Alpha, Canvas, Composite, Renderer, WarmUp};
+use crate::show::Frame;
 use egui::{PaintCallbackInfo, Rect, Ui};
 use egui_wgpu::{Callback, CallbackResources, CallbackTrait, ScreenDescriptor};
 use glam::{UVec2, Vec2};
@@ -44,9 +44,9 @@ impl Graphics {
         self.failure.get().map(String::as_str)
     }
 
-    pub fn paint_scene(&self, ui: &Ui, rect: Rect, scene: &Arc<SharedScene>) {
+    pub fn paint_frame(&self, ui: &Ui, rect: Rect, frame: Frame) {
         let is_stage = ui.viewport_id() != egui::ViewportId::ROOT;
-        self.paint(ui, rect, LivePicture { scene: scene.clone(), is_stage });
+        self.paint(ui, rect, LivePicture { frame, is_stage });
     }
 
     pub(super) fn paint(&self, ui: &Ui, rect: Rect, subject: impl Subject) {
@@ -112,7 +112,7 @@ impl<T: Subject> CallbackTrait for Painting<T> {
 }
 
 struct LivePicture {
-    scene: Arc<SharedScene>,
+    frame: Frame,
     is_stage: bool,
 }
 
@@ -121,7 +121,6 @@ struct LiveCanvases([LiveCanvas; 2]);
 
 struct LiveCanvas {
     canvas: Canvas,
-    snapshot: Option<Snapshot>,
     composite: Option<Composite>,
 }
 
@@ -133,16 +132,10 @@ impl Subject for LivePicture {
         encoder: &mut CommandEncoder,
         size: UVec2,
     ) {
-        let new = |()| LiveCanvas {
-            canvas: Canvas::new(renderer.clone()),
-            snapshot: None,
-            composite: None,
-        };
+        let new = |()| LiveCanvas { canvas: Canvas::new(renderer.clone()), composite: None };
         let both = kept.entry().or_insert_with(|| LiveCanvases([(); 2].map(new)));
         let live = &mut both.0[usize::from(self.is_stage)];
-        // The scene is locked for this statement alone.
-        let snapshot = Snapshot::take(&mut live.snapshot, &self.scene.live().frame());
-        live.composite = Some(live.canvas.prepare(encoder, snapshot, size));
+        live.composite = Some(live.canvas.prepare(encoder, &self.frame, size));
     }
 
     fn composite<'a>(&self, kept: &'a CallbackResources) -> Option<&'a Composite> {

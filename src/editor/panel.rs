@@ -1,74 +1,19 @@
-//! The side panel: the rest of the controls, in tabs.
+//! The side panel's tabs of parameters.
 
 use super::edits::Edits;
 use super::slider::{joint_slider, slider};
 use super::widgets::{choice, heading, switch};
-use super::{Editor, Extras, color_picker, theme};
+use super::{color_picker, theme};
 use crate::body::applies;
-use crate::settings::{Background, Param, SKINS};
-use egui::{Align2, Frame, Margin, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Tab {
-    Voice,
-    Shape,
-    Motion,
-    Look,
-    Stage,
-    Video,
-    Live,
-    Presets,
-    Skins,
-}
-
-impl Tab {
-    /// Those in the strip of tabs.
-    pub const ALL: [Self; 7] =
-        [Self::Voice, Self::Shape, Self::Motion, Self::Look, Self::Stage, Self::Video, Self::Live];
-}
-
-impl Editor {
-    pub(super) fn side_panel(&mut self, ui: &mut Ui, tab: Tab, extras: &mut Extras) {
-        ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
-            Frame::new().inner_margin(Margin::symmetric(14, 6)).show(ui, |ui| match tab {
-                Tab::Voice => voice(ui, &mut self.edits, extras),
-                Tab::Shape => {
-                    self.body_gallery(ui);
-                    if applies(Param::Density, self.edits.settings()) {
-                        shape(ui, &mut self.edits);
-                    }
-                }
-                Tab::Motion => motion(ui, &mut self.edits),
-                Tab::Look => look(ui, &mut self.edits),
-                Tab::Stage => {
-                    background(ui, &mut self.edits);
-                    self.background_release(ui);
-                    placement(ui, &mut self.edits);
-                }
-                Tab::Video => self.video_tab(ui),
-                Tab::Live => {
-                    self.browser_source(ui);
-                    extras.controls.iter_mut().for_each(|controls| controls(ui, tab));
-                }
-                Tab::Presets => self.preset_gallery(ui),
-                Tab::Skins => {
-                    self.body_gallery(ui);
-                    if applies(Param::Skin, self.edits.settings()) {
-                        self.gallery(ui, "Skins", Param::Skin);
-                    }
-                }
-            });
-        });
-    }
-}
+use crate::body::sphere::SKINS;
+use crate::settings::{Background, Param};
+use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 fn sliders(ui: &mut Ui, edits: &mut Edits, params: &[Param]) {
     params.iter().for_each(|&param| slider(ui, edits, param));
 }
 
-fn voice(ui: &mut Ui, edits: &mut Edits, extras: &mut Extras) {
-    heading(ui, "Input");
-    extras.controls.iter_mut().for_each(|controls| controls(ui, Tab::Voice));
+pub fn voice(ui: &mut Ui, edits: &mut Edits) {
     switch(ui, edits, Param::AutoLevel);
     sliders(ui, edits, &[Param::Gain, Param::Delay]);
     heading(ui, "Reaction");
@@ -77,7 +22,10 @@ fn voice(ui: &mut Ui, edits: &mut Edits, extras: &mut Extras) {
     sliders(ui, edits, &[Param::Bass, Param::Mid, Param::Treble]);
 }
 
-fn shape(ui: &mut Ui, edits: &mut Edits) {
+pub fn shape(ui: &mut Ui, edits: &mut Edits) {
+    if !applies(Param::Density, edits.settings()) {
+        return;
+    }
     heading(ui, "Relief");
     axes(ui, edits, Param::SPIKES);
     axes(ui, edits, Param::AMPLITUDE);
@@ -86,7 +34,7 @@ fn shape(ui: &mut Ui, edits: &mut Edits) {
     sliders(ui, edits, &[Param::Seed, Param::Resolution]);
 }
 
-fn motion(ui: &mut Ui, edits: &mut Edits) {
+pub fn motion(ui: &mut Ui, edits: &mut Edits) {
     heading(ui, "At rest");
     axes(ui, edits, Param::DRIFT);
     slider(ui, edits, Param::Breathing);
@@ -98,7 +46,7 @@ fn motion(ui: &mut Ui, edits: &mut Edits) {
     sliders(ui, edits, &[Param::Transition, Param::ThinkingTime]);
 }
 
-fn look(ui: &mut Ui, edits: &mut Edits) {
+pub fn look(ui: &mut Ui, edits: &mut Edits) {
     heading(ui, "Colours");
     let has_skin = applies(Param::Skin, edits.settings());
     let count = if has_skin { SKINS[edits.get(Param::Skin) as usize].colors } else { 3 };
@@ -115,7 +63,7 @@ fn look(ui: &mut Ui, edits: &mut Edits) {
     }
 }
 
-fn background(ui: &mut Ui, edits: &mut Edits) {
+pub fn background(ui: &mut Ui, edits: &mut Edits) {
     heading(ui, "Background");
     choice(ui, edits, Param::Background);
     if edits.settings().background() != Background::Transparent {
@@ -123,7 +71,7 @@ fn background(ui: &mut Ui, edits: &mut Edits) {
     }
 }
 
-fn placement(ui: &mut Ui, edits: &mut Edits) {
+pub fn placement(ui: &mut Ui, edits: &mut Edits) {
     heading(ui, "Placement");
     slider(ui, edits, Param::Scale);
     sliders(ui, edits, &Param::ROTATION);

@@ -1,8 +1,15 @@
 //! The picture, what the mouse does to it, and what lies over it.
 
-use super::{Editor, theme};
-use crate::scene::camera;
+use super::edits::Edits;
+use super::painter::Graphics;
+use super::requests::Requests;
+use super::theme;
+use crate::body::applies;
+use crate::body::sphere::{degrees_from_rotation, rotation_from_degrees};
+use crate::live::Command;
 use crate::settings::{Background, Param};
+use crate::show::Frame;
+use crate::speaker::camera;
 use egui::{Align2, Button, Color32, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 use glam::{Quat, Vec2, Vec3};
 
@@ -10,41 +17,42 @@ use glam::{Quat, Vec2, Vec3};
 const DRAG_RADIANS: f32 = 3.2;
 const ZOOM_PER_POINT: f32 = 0.0015;
 
-impl Editor {
-    pub(super) fn picture(&mut self, ui: &mut Ui) {
-        let rect = ui.max_rect();
-        let response = ui.interact(rect, ui.scope_id().with("picture"), Sense::CLICK | Sense::DRAG);
-        response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Picture"));
-        let on_frame = |offset: egui::Vec2| Vec2::new(offset.x, -offset.y) / rect.size().min_elem();
+pub fn show(
+    ui: &mut Ui,
+    frame: Frame,
+    edits: &mut Edits,
+    graphics: &Graphics,
+    requests: &mut Requests,
+) {
+    let rect = ui.max_rect();
+    let response = ui.interact(rect, ui.scope_id().with("picture"), Sense::CLICK | Sense::DRAG);
+    response.widget_info(|| WidgetInfo::labeled(Role::Image, true, "Picture"));
+    let on_frame = |offset: egui::Vec2| Vec2::new(offset.x, -offset.y) / rect.size().min_elem();
 
-        let drag = on_frame(response.drag_delta());
-        if drag.is_finite()
-            && drag != Vec2::ZERO
-            && crate::body::applies(Param::RotationX, self.edits.settings())
-        {
-            let turn = Quat::from_scaled_axis(Vec3::new(-drag.y, drag.x, 0.0) * DRAG_RADIANS);
-            let before =
-                camera::rotation_from_degrees(self.edits.settings().vector(Param::ROTATION));
-            let degrees = camera::degrees_from_rotation(turn * before);
-            self.edits.set_all(Param::ROTATION.into_iter().zip(degrees.to_array()));
-        }
-        if response.hovered() {
-            let zoom = (ui.input(|input| input.smooth_scroll_delta.y) * ZOOM_PER_POINT).exp();
-            self.edits.set(Param::Scale, self.edits.get(Param::Scale) * zoom);
-        }
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            let look = self.instance.scene.live().look();
-            if let Some(direction) = camera::pick(&look, on_frame(pointer - rect.center())) {
-                self.instance.hub.values.dent(direction);
-            }
-        }
-
-        // The scene may show a change later than the controls do.
-        if self.instance.scene.live().scene().settings().background() == Background::Transparent {
-            chequers(ui, rect);
-        }
-        self.graphics.paint_scene(ui, rect, &self.instance.scene);
+    let drag = on_frame(response.drag_delta());
+    if drag.is_finite() && drag != Vec2::ZERO && applies(Param::RotationX, edits.settings()) {
+        let turn = Quat::from_scaled_axis(Vec3::new(-drag.y, drag.x, 0.0) * DRAG_RADIANS);
+        let before = rotation_from_degrees(edits.settings().vector(Param::ROTATION));
+        edits.set_all(
+            Param::ROTATION.into_iter().zip(degrees_from_rotation(turn * before).to_array()),
+        );
     }
+    if response.hovered() {
+        let zoom = (ui.input(|input| input.smooth_scroll_delta.y) * ZOOM_PER_POINT).exp();
+        edits.set(Param::Scale, edits.get(Param::Scale) * zoom);
+    }
+    if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked())
+        && let Some(direction) =
+            camera::pick(&frame.speakers[0].look, on_frame(pointer - rect.center()))
+    {
+        requests.give(Command::Dent(direction));
+    }
+
+    // The frame may show a change later than the controls do.
+    if frame.backdrop.kind == Background::Transparent {
+        chequers(ui, rect);
+    }
+    graphics.paint_frame(ui, rect, frame);
 }
 
 fn chequers(ui: &Ui, rect: Rect) {

@@ -64,7 +64,7 @@ impl Rig {
             if let Some((instance, host, folders)) = parts.take() {
                 editor = Some(Editor::new(ui, instance, host, Graphics::default(), folders));
             }
-            editor.as_mut().unwrap().show(ui, Extras::default());
+            editor.as_mut().unwrap().show(ui, StandaloneParts::default());
         });
         let mut rig = Self { harness, instance, open_gestures, presets };
         rig.wait();
@@ -260,7 +260,7 @@ fn a_look_is_saved_and_loaded_and_a_damaged_file_is_named() {
 fn the_mouse_turns_scales_and_dents_the_body() {
     let mut rig = Rig::new();
     let facing = |rig: &Rig| {
-        crate::scene::camera::rotation_from_degrees(rig.settings().vector(Param::ROTATION))
+        crate::body::sphere::rotation_from_degrees(rig.settings().vector(Param::ROTATION))
     };
     let before = facing(&rig);
     rig.drag("Picture", vec2(100.0, 0.0));
@@ -278,15 +278,14 @@ fn the_mouse_turns_scales_and_dents_the_body() {
         rig.instance.hub.values.set(param, 0.0);
     }
     rig.harness.run_steps(60);
-    rig.instance.scene.live().frame();
     rig.harness.get_by_label("Picture").click();
     rig.harness.run_steps(8);
-    let mut live = rig.instance.scene.live();
-    let frame = live.frame();
+    let frame = rig.instance.show.viewer().advance().frame;
+    let sphere = frame.speakers[0].sphere().unwrap();
     let slots = (0..=180).flat_map(|row| (0..=180).map(move |column| (row, column)));
-    let positions = slots.map(|(row, column)| frame.mesh().unwrap().vertex(row, column).0);
+    let positions = slots.map(|(row, column)| sphere.mesh.vertex(row, column).0);
     let deepest = positions.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap();
-    assert!(deepest.length() < 0.9 && (frame.look.world_from_body * deepest).normalize().z > 0.99);
+    assert!(deepest.length() < 0.9 && (sphere.world_from_body * deepest).normalize().z > 0.99);
 }
 
 #[test]
@@ -353,7 +352,7 @@ fn a_background_set_by_hand_outlasts_presets_until_it_is_released() {
 #[test]
 fn a_transparent_take_gets_a_format_with_alpha_or_a_warning_before_the_export() {
     let mut rig = Rig::new();
-    let mut tap = rig.instance.hub.new_tap();
+    let mut tap = rig.instance.hub.new_tap(1);
     for label in ["Video", "Record take", "Stop recording"] {
         rig.click(label);
     }
@@ -361,14 +360,8 @@ fn a_transparent_take_gets_a_format_with_alpha_or_a_warning_before_the_export() 
     for label in ["Stage", "Transparent", "Video", "Record take"] {
         rig.click(label);
     }
-    let (left, clock) = (&[0.1; 9600][..], crate::tap::Clock::Free);
-    tap.write(crate::tap::Block {
-        left,
-        right: left,
-        other: [&[]; 2],
-        sample_rate: 48_000.0,
-        clock,
-    });
+    let (voices, transport) = (&[[&[0.1; 9600][..]; 2]], crate::tap::Transport::Free);
+    tap.write(crate::tap::Block { voices, sample_rate: 48_000.0, transport });
     rig.click("Stop recording");
     rig.wait_until(|rig| rig.shows("Record take"));
     for label in ["Stage", "Solid", "Video"] {

@@ -2,9 +2,9 @@
 
 use super::painter::{Graphics, Subject};
 use super::theme;
-use crate::render::{Canvas, Composite, Renderer, Snapshot};
-use crate::scene::Scene;
+use crate::render::{Canvas, Composite, Renderer};
 use crate::settings::{Param, Settings};
+use crate::show::Show;
 use egui::{Align2, Role, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 use egui_wgpu::CallbackResources;
 use glam::UVec2;
@@ -89,9 +89,8 @@ impl Subject for Portrait {
         });
         if is_due && thumbnails.draws_left > 0 {
             thumbnails.draws_left -= 1;
-            let (mut scene, mut slot) = (Scene::portrait(self.settings.clone()), None);
-            let snapshot = Snapshot::take(&mut slot, &scene.frame(0.0));
-            let composite = Canvas::new(renderer.clone()).prepare(encoder, snapshot, size);
+            let mut show = Show::portrait(self.settings.clone());
+            let composite = Canvas::new(renderer.clone()).prepare(encoder, show.frame(0.0), size);
             let fresh = Thumbnail { composite, shows, drawn_at: self.frame, seen_at: self.frame };
             thumbnails.drawn.insert(self.key, fresh);
         }

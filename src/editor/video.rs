@@ -1,10 +1,13 @@
 //! The Video tab: recording takes, and exporting them.
 
+use super::requests::Requests;
 use super::theme;
 use super::widgets::{heading, labelled_switch, list, segments, title, wide_button};
-use crate::export::Format;
-use crate::instance::{Aspect, ListedTake, Selection, VideoChoices, VideoCommand, VideoStatus};
-use crate::settings::timeline::format_time;
+use crate::export::{Format, Report};
+use crate::live::{
+    Aspect, Command, ListedTake, Selection, VideoChoices, VideoCommand, VideoStatus,
+};
+use crate::store::timeline::format_time;
 use crate::takes::Status;
 use egui::{ProgressBar, Ui};
 use std::path::Path;
@@ -17,26 +20,49 @@ pub fn recording_label(status: &Status) -> Option<String> {
     })
 }
 
-pub fn video_tab(ui: &mut Ui, recording: &Status, status: &VideoStatus) -> Vec<VideoCommand> {
-    let mut commands = Vec::new();
+/// How the last export ended.
+pub struct Outcome {
+    pub text: String,
+    pub is_trouble: bool,
+}
+
+impl Outcome {
+    pub fn of(file: &Path, result: anyhow::Result<Report>) -> Self {
+        match result {
+            Ok(Report { faults, notes, .. }) => Self {
+                is_trouble: !faults.is_empty(),
+                text: [vec![format!("Wrote {}", file.display())], faults, notes]
+                    .concat()
+                    .join("\n"),
+            },
+            Err(error) => Self { text: format!("No video: {error:#}"), is_trouble: true },
+        }
+    }
+}
+
+pub fn tab(ui: &mut Ui, status: &VideoStatus, outcome: Option<&Outcome>, requests: &mut Requests) {
     heading(ui, "Take");
-    commands.extend(record_button(ui, recording));
+    let record = record_button(ui, &status.recording);
     heading(ui, "Export");
-    commands.extend(take_list(ui, status));
-    commands.extend(sound_lists(ui, status));
-    commands.extend(choices(ui, status));
-    commands.extend(export_button(ui, status));
+    let export =
+        [take_list, sound_lists, choices, export_button].map(|control| control(ui, status));
+    requests.commands.extend(export.into_iter().chain([record]).flatten().map(Command::Video));
     if let Some(Selection { is_transparent: true, format, .. }) = status.selection
         && !format.holds_alpha()
     {
         let warning = "This format cannot be transparent, so the background will be black. MOV, WEBM and PNG keep it.";
         ui.colored_label(theme::ALERT, warning);
     }
-    if recording.was_empty {
+    if status.recording.was_empty {
         let warning = "Nothing was recorded: the track did not play while it was armed.";
         ui.colored_label(theme::ALERT, warning);
     }
-    commands
+    if let Some(Outcome { text, is_trouble }) = outcome.filter(|_| status.export.is_none()) {
+        ui.colored_label(if *is_trouble { theme::ALERT } else { theme::DIM }, text);
+    }
+    if ui.button("Show folder").on_hover_text("Opens the folder of takes and videos").clicked() {
+        requests.give(Command::ShowFolder(status.folder.clone()));
+    }
 }
 
 fn record_button(ui: &mut Ui, recording: &Status) -> Option<VideoCommand> {

@@ -142,13 +142,6 @@ pub(super) fn value_button(ui: &mut Ui, label: &str, value: &str, is_open: bool)
     response
 }
 
-/// Returns a line for the user, who may have no file manager.
-pub(super) fn show_folder(folder: &std::path::Path) -> anyhow::Result<String> {
-    std::fs::create_dir_all(folder)?;
-    crate::media::locate::show_in_file_manager(folder);
-    Ok(folder.display().to_string())
-}
-
 pub(super) fn wide_button(ui: &mut Ui, label: &str, fill: Option<Color32>) -> Response {
     let button = Button::new(label);
     ui.add_sized(

@@ -2,7 +2,7 @@
 
 use super::Report;
 use super::sound::{Samples, Sound};
-use crate::analysis::{Fold, Hop, Presence, SAMPLE_RATE, TICK_SAMPLES};
+use crate::hearing::{Fold, Hop, Presence, SAMPLE_RATE, TICK_SAMPLES};
 use crate::media::Cancel;
 use anyhow::Result;
 

@@ -2,7 +2,7 @@
 
 use super::Progress;
 use crate::render::Picture;
-use crate::settings::files::sibling_file;
+use crate::store::files::sibling_file;
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;

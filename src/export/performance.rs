@@ -1,16 +1,17 @@
 //! A sound with all that shapes its picture.
 
 use super::Source;
-use crate::settings::timeline::{Action, Cue};
+use crate::settings::Action;
 use crate::settings::{Background, Param};
+use crate::store::timeline::Cue;
 use anyhow::Result;
 use std::iter::Peekable;
 use std::path::PathBuf;
 
 pub struct Performance {
     pub source: Source,
-    /// The other speaker. It replaces the one in a take.
-    pub other: Option<Source>,
+    /// Voices that take turns with it, and have no body. They replace those in a take.
+    pub others: Vec<Source>,
     /// These hold from the start, and over all that a take recorded for them.
     pub values: Vec<(Param, f32)>,
     /// In order of time. These hold over both.
@@ -28,7 +29,7 @@ pub(super) struct Survey {
 
 impl Performance {
     pub(super) fn files(&self) -> Vec<PathBuf> {
-        self.other.iter().chain([&self.source]).flat_map(Source::files).collect()
+        self.others.iter().chain([&self.source]).flat_map(Source::files).collect()
     }
 
     /// The take's cues, then the timeline's.

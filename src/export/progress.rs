@@ -1,7 +1,7 @@
 //! How far a render has come, and whether it is still wanted.
 
 use crate::media::Cancel;
-use crate::settings::timeline::format_time;
+use crate::store::timeline::format_time;
 use anyhow::Result;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -2,8 +2,9 @@
 //! both read it here.
 
 use super::{Report, Source};
-use crate::analysis::{SAMPLE_RATE, demo_voice};
-use crate::media::{Cancel, Choice, Pick, Reader, Recording, Selection, StereoFrame, choose};
+use crate::hearing::{SAMPLE_RATE, demo_voice};
+use crate::media::{Cancel, Choice, Pick, Reader, Recording, Selection, choose};
+use crate::tap::StereoFrame;
 use anyhow::Result;
 
 pub enum Sound {

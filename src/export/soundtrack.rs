@@ -2,9 +2,10 @@
 
 use super::sound::Sound;
 use super::{Plan, Report};
-use crate::analysis::{LOUDEST_SAMPLE, Likeness, SAMPLE_RATE};
-use crate::media::{Cancel, Selection, StereoFrame, file_argument};
-use crate::settings::files::sibling_file;
+use crate::hearing::{LOUDEST_SAMPLE, Likeness, SAMPLE_RATE};
+use crate::media::{Cancel, Selection, file_argument};
+use crate::store::files::sibling_file;
+use crate::tap::StereoFrame;
 use anyhow::{Context, Result};
 use std::io::Write;
 use std::process::Command;

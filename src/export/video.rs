@@ -39,7 +39,7 @@ pub fn still(performance: &Performance, plan: &Plan, progress: &Progress) -> Res
     let mut replay = Replay::new(performance, &progress.cancel, &mut report)?;
     skip_to(&mut replay, plan.from, progress)?;
     let frame = replay.frame_at(plan.from)?.context("no frame")?;
-    let png = Offscreen::new(plan.size, Alpha::Straight)?.draw(&frame)?.to_png()?;
+    let png = Offscreen::new(plan.size, Alpha::Straight)?.draw(frame)?.to_png()?;
     std::fs::write(&output.partial, png)
         .with_context(|| format!("cannot write {}", plan.output.display()))?;
     replay.finish(&mut report)?;
@@ -111,7 +111,7 @@ fn pump(
         for frame in frames {
             progress.check_is_wanted()?;
             let Some(frame) = replay.frame_at(plan.rate.seconds_at(frame))? else { break };
-            if let Some(earlier) = offscreen.submit(&frame)? {
+            if let Some(earlier) = offscreen.submit(frame)? {
                 sender.send(earlier).ok().context("the writer stopped")?;
             }
         }

@@ -22,6 +22,6 @@ mod survey;
 pub use cancel::Cancel;
 pub use choose::{Choice, Pick, choose};
 pub use ffmpeg::{Ffmpeg, file_argument};
-pub use reader::{Reader, Selection, StereoFrame};
+pub use reader::{Reader, Selection};
 pub use recording::{Recording, Track};
 pub use spool::{spool, until_cancelled};

@@ -4,10 +4,9 @@ use super::decode::{Decoder, Request};
 use super::packets::Packet;
 use super::placement::{Placed, Placement};
 use super::{Cancel, Recording, Track, ending};
-use crate::analysis::tame;
+use crate::hearing::tame;
+use crate::tap::StereoFrame;
 use anyhow::Result;
-
-pub type StereoFrame = [f32; 2];
 
 /// Which sound of a file to read. [`choose`](super::choose) makes one.
 #[derive(Clone, Debug)]

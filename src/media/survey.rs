@@ -3,7 +3,7 @@
 use super::decode::{Decoder, Request};
 use super::reader::{Mix, Part};
 use super::{Cancel, Recording, Track};
-use crate::analysis::{Presence, SAMPLE_RATE, tame};
+use crate::hearing::{Presence, SAMPLE_RATE, tame};
 use anyhow::Result;
 
 /// A channel this far under the loudest voice holds only the room.

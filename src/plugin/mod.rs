@@ -9,9 +9,9 @@ mod state;
 mod view;
 mod window;
 
-use crate::instance::Instance;
+use crate::live::Instance;
 use crate::remote::midi::Notes;
-use crate::tap::{Block, Clock, Tap};
+use crate::tap::{Block, Tap, Transport};
 use nice_plug::prelude::*;
 use params::HostParams;
 use std::sync::Arc;
@@ -30,12 +30,14 @@ impl Default for Orbvox {
         Self {
             params: Arc::new(HostParams::new(instance.clone())),
             notes: Notes::default(),
-            tap: instance.hub.new_tap(),
+            tap: instance.hub.new_tap(VOICES),
             instance,
         }
     }
 }
 
+/// The track's own, and the sidechain's.
+const VOICES: usize = 2;
 const MONO: &[NonZeroU32] = &[new_nonzero_u32(1)];
 const STEREO: &[NonZeroU32] = &[new_nonzero_u32(2)];
 
@@ -134,14 +136,14 @@ impl Plugin for Orbvox {
             let end = event
                 .as_ref()
                 .map_or(left.len(), |event| (event.timing() as usize).clamp(start, left.len()));
-            let clock = match position {
-                Some(position) if is_playing => Clock::At(position.wrapping_add(start as i64)),
-                Some(_) => Clock::Stopped,
-                None => Clock::Free,
+            let transport = match position {
+                Some(position) if is_playing => Transport::At(position.wrapping_add(start as i64)),
+                Some(_) => Transport::Stopped,
+                None => Transport::Free,
             };
-            let [left, right, first, second] = [left, right, other[0], other[1]]
-                .map(|side| side.get(start..end).unwrap_or_default());
-            self.tap.write(Block { left, right, other: [first, second], sample_rate, clock });
+            let voices = [[left, right], other]
+                .map(|sides| sides.map(|side| side.get(start..end).unwrap_or_default()));
+            self.tap.write(Block { voices: &voices, sample_rate, transport });
             start = end;
             let values = &self.instance.hub.values;
             match event {

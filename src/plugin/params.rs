@@ -2,7 +2,7 @@
 
 use super::host_number::{from_host, host_range, to_host};
 use super::state;
-use crate::instance::Instance;
+use crate::live::Instance;
 use crate::lock;
 use crate::settings::{Kind, Param, Settings};
 use crate::tap::Hub;

@@ -2,7 +2,7 @@
 
 use super::host_number::to_host;
 use crate::editor::{DEFAULT_SIZE, MAX_SIZE, MIN_SIZE};
-use crate::instance::Instance;
+use crate::live::Instance;
 use crate::lock;
 use crate::remote::PageChoice;
 use crate::settings::{Kind, Param};

@@ -1,8 +1,8 @@
 //! The editor inside a host's window. One is made for each opening.
 
 use super::params::HostParams;
-use crate::editor::{DEVICE_RESET, Editor, Extras, Folders, Graphics, Host};
-use crate::instance::Instance;
+use crate::editor::{DEVICE_RESET, Editor, Folders, Graphics, Host, StandaloneParts};
+use crate::live::Instance;
 use crate::lock;
 use crate::settings::{Param, Settings};
 use egui::{CentralPanel, Ui, vec2};
@@ -41,7 +41,9 @@ impl NiceEguiApp for View {
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut Frame) {
-        show_or_apologise(ui, &mut self.editor, |editor, ui| editor.show(ui, Extras::default()));
+        show_or_apologise(ui, &mut self.editor, |editor, ui| {
+            editor.show(ui, StandaloneParts::default())
+        });
         let is_typing = ui.text_edit_focused();
         frame.set_key_capture(if is_typing {
             KeyCapture::CaptureAll

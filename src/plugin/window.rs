@@ -5,7 +5,7 @@ use super::loan::{Loan, lend};
 use super::params::HostParams;
 use super::view::View;
 use crate::editor::{Graphics, MAX_SIZE, MIN_SIZE};
-use crate::instance::Instance;
+use crate::live::Instance;
 use crate::lock;
 use nice_plug::context::gui::GuiContext;
 use nice_plug::editor::dpi::{LogicalSize, NativeSize, Size};

@@ -1,7 +1,7 @@
 //! What MIDI messages do. Notes run on the audio thread, so they never allocate.
 
-use crate::settings::preset::{Library, look_of};
 use crate::settings::{Param, State};
+use crate::store::preset::Library;
 use crate::tap::{Hub, Values};
 use anyhow::{Context, Result};
 use glam::Vec3;
@@ -99,7 +99,7 @@ impl Controller {
             }
             [0xc0..=0xcf, program] => {
                 if let Some(preset) = presets.all().flatten().nth(program.into()) {
-                    hub.show_look(look_of(&preset.settings));
+                    hub.show_look(preset.settings.look());
                 }
             }
             _ => {}
@@ -114,6 +114,9 @@ impl Controller {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::settings::Action;
+    use crate::tap::{Event, Item, Purpose, Reader};
+    use std::sync::Arc;
 
     fn send(controller: &mut Controller, hub: &Hub, message: &[u8]) {
         controller.receive(message, hub, &Library { folder: "/nonexistent".into() });
@@ -121,8 +124,17 @@ mod tests {
 
     #[test]
     fn the_newest_held_note_sets_the_state_and_other_notes_dent() {
-        let (mut controller, hub): (Controller, Hub) = Default::default();
-        let values = &hub.values;
+        let (mut controller, hub): (Controller, Arc<Hub>) = Default::default();
+        let (values, mut reader) = (&hub.values, Reader::new(hub.clone(), Purpose::Picture, 1));
+        let mut dents = || {
+            let mut dents = Vec::new();
+            reader.fetch_changes(|item| {
+                if let Item::Event(Event::Change(Action::Dent(direction))) = item {
+                    dents.push(direction);
+                }
+            });
+            dents
+        };
         for (message, held) in [
             ([0x90, 64, 100], State::Thinking),
             ([0x93, 62, 100], State::Listening),
@@ -132,10 +144,10 @@ mod tests {
             ([0xb0, 123, 0], State::Auto),
         ] {
             send(&mut controller, &hub, &message);
-            assert_eq!((values.held(), values.take_dent()), (held, None), "{message:?}");
+            assert_eq!((values.held(), dents()), (held, vec![]), "{message:?}");
         }
         send(&mut controller, &hub, &[0x99, 36, 90]);
-        assert!(values.take_dent().is_some_and(|direction| direction.y > 0.5 && direction.z > 0.5));
+        assert!(matches!(dents()[..], [direction] if direction.y > 0.5 && direction.z > 0.5));
     }
 
     #[test]

@@ -1,7 +1,8 @@
 //! `/orbvox/ID value` and `/orbvox/preset NAME`, over UDP.
 
-use crate::settings::preset::{Library, look_of};
-use crate::settings::{Param, parse_pair};
+use crate::settings::Param;
+use crate::store::parse_pair;
+use crate::store::preset::Library;
 use crate::tap::Hub;
 use anyhow::{Context, Result, bail};
 use rosc::{OscMessage, OscPacket, OscType};
@@ -53,7 +54,7 @@ pub fn receive(bytes: &[u8], hub: &Hub, presets: &Library) -> Result<()> {
 fn obey(message: &OscMessage, hub: &Hub, presets: &Library) -> Result<()> {
     match (message.addr.as_str(), message.args.first()) {
         ("/orbvox/preset", Some(OscType::String(name))) => {
-            hub.show_look(look_of(&presets.named(name)?.settings))
+            hub.show_look(presets.named(name)?.settings.look())
         }
         _ => changes(message)?.into_iter().for_each(|(param, value)| hub.values.set(param, value)),
     }
@@ -88,7 +89,7 @@ fn changes(OscMessage { addr, args }: &OscMessage) -> Result<Vec<(Param, f32)>> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::settings::{Settings, State, is_of_the_background};
+    use crate::settings::{Settings, State};
 
     fn packet(address: &str, argument: impl Into<OscType>) -> Vec<u8> {
         let message = OscMessage { addr: address.into(), args: vec![argument.into()] };
@@ -140,7 +141,10 @@ mod tests {
             let hub = Hub::default();
             let background = || {
                 Vec::from_iter(
-                    hub.values.settings().iter().filter(|&(param, _)| is_of_the_background(param)),
+                    hub.values
+                        .settings()
+                        .iter()
+                        .filter(|&(param, _)| param.is_part_of_background()),
                 )
             };
             let usual = background();

@@ -1,8 +1,8 @@
 //! Draws with no window, and reads the pixels back.
 
-use super::canvas::{begin_pass, render_target};
-use super::{Alpha, Canvas, Picture, Renderer, Snapshot, WarmUp};
-use crate::scene::Frame;
+use super::gpu::{begin_pass, render_target};
+use super::{Alpha, Canvas, Picture, Renderer, WarmUp};
+use crate::show::Frame;
 use anyhow::{Context, Result, bail, ensure};
 use glam::UVec2;
 use std::collections::VecDeque;
@@ -23,7 +23,6 @@ const HOW_TO_GET_A_DRIVER: &str = if cfg!(target_os = "linux") {
 pub struct Offscreen {
     renderer: Arc<Renderer>,
     canvas: Canvas,
-    snapshot: Option<Snapshot>,
     size: UVec2,
     target: TextureView,
     /// While one frame is read back, the next is drawn.
@@ -55,7 +54,7 @@ impl Offscreen {
     fn on(renderer: Arc<Renderer>, failure: Arc<OnceLock<String>>, size: UVec2) -> Result<Self> {
         let target = new_target(&renderer.device, size)?;
         let (canvas, (in_flight, spare)) = (Canvas::new(renderer.clone()), Default::default());
-        Ok(Self { renderer, canvas, snapshot: None, size, target, in_flight, spare, failure })
+        Ok(Self { renderer, canvas, size, target, in_flight, spare, failure })
     }
 
     pub fn warm_up(&self) -> WarmUp {
@@ -67,16 +66,9 @@ impl Offscreen {
         self.collect()?.context("no frame was drawn")
     }
 
-    pub fn draw_snapshot(&mut self, snapshot: &Snapshot) -> Result<Picture> {
-        self.guarded(|offscreen| offscreen.start_drawing(snapshot))?;
-        self.collect()?.context("no frame was drawn")
-    }
-
     /// Starts drawing this frame, and returns the one before it.
     pub fn submit(&mut self, frame: &Frame) -> Result<Option<Picture>> {
-        let mut snapshot = self.snapshot.take();
-        self.guarded(|offscreen| offscreen.start_drawing(Snapshot::take(&mut snapshot, frame)))?;
-        self.snapshot = snapshot;
+        self.guarded(|offscreen| offscreen.start_drawing(frame))?;
         if self.in_flight.len() > 1 { self.collect() } else { Ok(None) }
     }
 
@@ -94,7 +86,7 @@ impl Offscreen {
         outcome.ok().context("the graphics device failed")
     }
 
-    fn start_drawing(&mut self, frame: &Snapshot) {
+    fn start_drawing(&mut self, frame: &Frame) {
         let Renderer { device, queue, .. } = &*self.renderer;
         let mut encoder = device.create_command_encoder(&Default::default());
         let composite = self.canvas.prepare(&mut encoder, frame, self.size);

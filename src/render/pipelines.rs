@@ -2,9 +2,10 @@
 
 use super::fringe::End;
 use super::shaders;
+use super::uniforms::Panel;
 use crate::body::BODIES;
 use crate::body::sphere::Mesh;
-use crate::settings::SKINS;
+use crate::body::sphere::SKINS;
 use std::sync::OnceLock;
 use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
 use wgpu::*;
@@ -44,7 +45,7 @@ pub struct Renderer {
     pub(super) queue: Queue,
     pub(super) alpha: Alpha,
     pub(super) sampler: Sampler,
-    pub(super) stage_layout: BindGroupLayout,
+    pub(super) uniform_layout: BindGroupLayout,
     pub(super) texture_layout: BindGroupLayout,
     pub(super) gather: RenderPipeline,
     pub(super) blur: RenderPipeline,
@@ -56,7 +57,7 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    /// `target` is the format of the pass that `Canvas::paint` draws in. It must not be an sRGB one.
+    /// `target` is the format of the pass that `Composite::paint` draws in. It must not be an sRGB one.
     pub fn new(device: &Device, queue: &Queue, target: TextureFormat, alpha: Alpha) -> Self {
         let entry = |binding, ty| BindGroupLayoutEntry {
             binding,
@@ -81,17 +82,23 @@ impl Renderer {
             view_dimension: TextureViewDimension::D2,
             multisampled: false,
         };
-        let stage_layout = layout("stage", &[entry(0, uniform), entry(1, sampler)]);
+        let uniform_layout = layout("uniform", &[entry(0, uniform), entry(1, sampler)]);
         let texture_layout = layout("texture", &[entry(0, texture)]);
 
-        let module = shader_module(device, "post", shaders::POST);
-        let groups = [Some(&stage_layout), Some(&texture_layout), Some(&texture_layout)];
-        let post = |entry_points, textures: usize, format, blend| {
+        let bloom = (&shader_module(device, "bloom", shaders::BLOOM), &[][..]);
+        let panels = [Some(VertexBufferLayout {
+            array_stride: size_of::<Panel>() as u64,
+            step_mode: VertexStepMode::Instance,
+            attributes: &vertex_attr_array![0 => Float32x4, 1 => Float32],
+        })];
+        let composite = (&shader_module(device, "composite", shaders::COMPOSITE), &panels[..]);
+        let groups = [Some(&uniform_layout), Some(&texture_layout), Some(&texture_layout)];
+        let post = |(module, buffers), entry_points, textures: usize, format, blend| {
             let recipe = Recipe {
-                module: &module,
+                module,
                 entry_points,
                 groups: &groups[..=textures],
-                buffers: &[],
+                buffers,
                 topology: TriangleStrip,
                 target: ColorTargetState { format, blend, write_mask: ColorWrites::ALL },
                 depth: None,
@@ -100,11 +107,11 @@ impl Renderer {
         };
         let over = (alpha == Alpha::Premultiplied).then_some(OVER);
         Self {
-            gather: post(["cover", "gather"], 1, BLOOM_FORMAT, None),
-            blur: post(["cover", "blur"], 1, BLOOM_FORMAT, Some(FADE)),
-            finish: post(["cover", "finish"], 1, BLOOM_FORMAT, None),
-            composite: post(["panel", "composite"], 2, target, over),
-            margin: post(["panel", "margin"], 0, target, over),
+            gather: post(bloom, ["cover", "gather"], 1, BLOOM_FORMAT, None),
+            blur: post(bloom, ["cover", "blur"], 1, BLOOM_FORMAT, Some(FADE)),
+            finish: post(bloom, ["cover", "finish"], 1, BLOOM_FORMAT, None),
+            composite: post(composite, ["panel", "composite"], 2, target, over),
+            margin: post(composite, ["panel", "margin"], 0, target, over),
             sampler: device.create_sampler(&SamplerDescriptor {
                 label: Some("smooth"),
                 mag_filter: FilterMode::Linear,
@@ -116,7 +123,7 @@ impl Renderer {
             skins: Default::default(),
             figures: Default::default(),
             alpha,
-            stage_layout,
+            uniform_layout,
             texture_layout,
         }
     }
@@ -129,7 +136,7 @@ impl Renderer {
             let recipe = Recipe {
                 module: &shader_module(&self.device, "body", &shaders::figure(drawing)),
                 entry_points: ["place", "shade"],
-                groups: &[Some(&self.stage_layout); 2],
+                groups: &[Some(&self.uniform_layout); 2],
                 buffers: &[],
                 topology: TriangleStrip,
                 target: ColorTargetState {
@@ -162,7 +169,7 @@ impl Renderer {
                 let recipe = Recipe {
                     module,
                     entry_points: [vertex, "shade"],
-                    groups: &[Some(&self.stage_layout)],
+                    groups: &[Some(&self.uniform_layout)],
                     buffers,
                     topology,
                     target: ColorTargetState { blend: Some(blend), ..LAYER_FORMAT.into() },

@@ -1,27 +1,28 @@
 //! Joins the WGSL files into modules.
 
 use crate::body::Drawing;
-use crate::settings::Skin;
+use crate::body::sphere::Skin;
 
 macro_rules! wgsl {
     ($($name:literal),*) => { concat!($(include_str!(concat!("../../shaders/", $name, ".wgsl"))),*) };
 }
 
-pub const POST: &str = wgsl!("stage", "screen", "bloom", "composite");
+pub const BLOOM: &str = wgsl!("common", "look", "screen", "bloom");
+pub const COMPOSITE: &str = wgsl!("common", "screen", "composite");
 
 pub fn sphere(skin: &Skin) -> String {
-    [wgsl!("stage", "palette", "lighting", "sphere"), skin.shader].concat()
+    [wgsl!("common", "look", "palette", "lighting", "sphere"), skin.shader].concat()
 }
 
 pub fn figure(drawing: &Drawing) -> String {
-    [wgsl!("stage", "palette", "figure"), drawing.dials, drawing.shader].concat()
+    [wgsl!("common", "look", "palette", "figure"), drawing.dials, drawing.shader].concat()
 }
 
 #[cfg(test)]
 pub mod tests {
     use super::*;
+    use crate::body::sphere::SKINS;
     use crate::body::{BODIES, Pose};
-    use crate::settings::SKINS;
     use wgpu::naga::{Module, TypeInner, front, valid};
 
     pub fn validated(source: &str) -> Module {
@@ -41,14 +42,14 @@ pub mod tests {
             let TypeInner::Struct { members, .. } = &dials.unwrap().1.inner else { panic!() };
             // Both sides list the same fields in order, so equal ends mean that neither has a gap.
             let end = members.last().unwrap().offset as usize + 4;
-            assert!(matches!((kind.new)().pose(), Pose::Dials(bytes) if bytes.len() == end));
-            assert!(end as u64 <= crate::render::canvas::DIALS_BYTES);
+            let pose = (kind.new)(&Default::default()).pose(0.0);
+            assert!(matches!(pose, Pose::Dials(bytes) if bytes.as_slice().len() == end));
         }
     }
 
     #[test]
     fn every_shader_is_valid_without_optional_capabilities() {
-        assert_eq!(validated(POST).entry_points.len(), 7);
+        assert_eq!([BLOOM, COMPOSITE].map(|source| validated(source).entry_points.len()), [4, 4]);
         for skin in SKINS {
             assert_eq!(validated(&sphere(skin)).entry_points.len(), 3, "{}", skin.id);
         }

@@ -1,8 +1,10 @@
 //! The sphere's buffers, and its draws.
 
 use super::Renderer;
-use super::snapshot::Geometry;
-use crate::body::sphere::Mesh;
+use super::fringe::Outline;
+use super::gpu::grey;
+use crate::body::sphere::{Mesh, SpherePose};
+use crate::speaker::{Look, camera};
 use wgpu::util::DeviceExt;
 use wgpu::*;
 
@@ -11,7 +13,7 @@ pub struct Surface {
     planes: Buffer,
     indices: Buffer,
     edges: Buffer,
-    edge_count: u32,
+    outline: Outline,
 }
 
 fn vertex_buffer(device: &Device, label: &str, bytes: usize) -> Buffer {
@@ -25,24 +27,24 @@ fn vertex_buffer(device: &Device, label: &str, bytes: usize) -> Buffer {
 }
 
 impl Surface {
-    pub fn new(device: &Device, sphere: &Geometry) -> Self {
+    pub fn new(device: &Device, mesh: &Mesh) -> Self {
         Self {
-            segments: sphere.segments,
-            planes: vertex_buffer(device, "mesh planes", size_of_val(&*sphere.planes)),
+            segments: mesh.segments(),
+            planes: vertex_buffer(device, "mesh planes", size_of_val(mesh.planes())),
             indices: device.create_buffer_init(&util::BufferInitDescriptor {
                 label: Some("mesh indices"),
-                contents: bytemuck::cast_slice(&sphere.triangles),
+                contents: bytemuck::cast_slice(&mesh.triangles()),
                 usage: BufferUsages::INDEX,
             }),
             edges: vertex_buffer(device, "outline", 1 << 16),
-            edge_count: 0,
+            outline: Outline::default(),
         }
     }
 
-    pub fn upload(&mut self, renderer: &Renderer, sphere: &Geometry) {
-        renderer.queue.write_buffer(&self.planes, 0, bytemuck::cast_slice(&sphere.planes));
-        self.edge_count = sphere.outline.edges.len() as u32;
-        let edges: &[u8] = bytemuck::cast_slice(&sphere.outline.edges);
+    pub fn upload(&mut self, renderer: &Renderer, pose: &SpherePose, look: &Look) {
+        renderer.queue.write_buffer(&self.planes, 0, bytemuck::cast_slice(pose.mesh.planes()));
+        self.outline.trace(&pose.mesh, pose.world_from_body.inverse() * camera::eye(look));
+        let edges: &[u8] = bytemuck::cast_slice(&self.outline.edges);
         if edges.len() as u64 > self.edges.size() {
             self.edges = vertex_buffer(&renderer.device, "outline", 2 * edges.len());
         }
@@ -59,7 +61,7 @@ impl Surface {
         // A share under one 8-bit step is not worth a draw.
         for (index, &share) in skins.iter().enumerate().filter(|(_, share)| **share > 1.0 / 255.0) {
             drawn += share;
-            pass.set_blend_constant(super::canvas::grey(share / drawn));
+            pass.set_blend_constant(grey(share / drawn));
             pass.set_pipeline(&renderer.skin(index).surface);
             pass.draw_indexed(0..(self.indices.size() / 4) as u32, 0, 0..1);
         }
@@ -67,6 +69,6 @@ impl Surface {
             (0..skins.len()).max_by(|&a, &b| skins[a].total_cmp(&skins[b])).unwrap_or(0);
         pass.set_pipeline(&renderer.skin(strongest).fringe);
         pass.set_vertex_buffer(0, self.edges.slice(..));
-        pass.draw(0..4, 0..self.edge_count);
+        pass.draw(0..4, 0..self.outline.edges.len() as u32);
     }
 }

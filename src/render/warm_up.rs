@@ -2,7 +2,7 @@
 
 use super::Renderer;
 use crate::body::BODIES;
-use crate::settings::SKINS;
+use crate::body::sphere::SKINS;
 use crate::threads::finish_within;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};

@@ -1,22 +1,14 @@
 //! Every parameter, declared once, and the values that they hold.
 
-mod assignment;
-mod backgrounds;
+mod action;
 mod choices;
 pub mod color;
-pub mod document;
-pub mod files;
 mod params;
-pub mod preset;
-mod random;
 mod spec;
-pub mod timeline;
 
-pub use assignment::{parse_assignment, parse_pair};
-pub use backgrounds::{PresetBackgrounds, is_of_the_background};
-pub use choices::{BODY_IDS, Background, SKINS, Skin, State};
+pub use action::Action;
+pub use choices::{BODY_IDS, Background, SKIN_IDS, State};
 pub use params::{ColorParams, Param};
-pub use random::random_look;
 pub use spec::{Group, Kind, Lane, Spec};
 
 use glam::Vec3;
@@ -54,6 +46,11 @@ impl Settings {
 
     pub fn iter(&self) -> impl Iterator<Item = (Param, f32)> {
         Param::ALL.into_iter().zip(self.0)
+    }
+
+    /// The values that a preset holds.
+    pub fn look(&self) -> impl Iterator<Item = (Param, f32)> {
+        self.iter().filter(|(param, _)| param.is_part_of_look())
     }
 
     pub fn is_on(&self, param: Param) -> bool {

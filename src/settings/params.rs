@@ -114,12 +114,12 @@ params! {
         "How vivid the third colour is";
     Color3Brightness "color3_brightness" "Colour 3 brightness" Colour amount(1.0), 1.0,
         "How bright the third colour is";
-    BackdropHue "backdrop_hue" "Backdrop hue" Stage HUE, 250.0, "The hue of the background";
-    BackdropSaturation "backdrop_saturation" "Backdrop saturation" Stage amount(1.0), 0.6,
+    BackdropHue "backdrop_hue" "Backdrop hue" Framing HUE, 250.0, "The hue of the background";
+    BackdropSaturation "backdrop_saturation" "Backdrop saturation" Framing amount(1.0), 0.6,
         "How vivid the background is";
-    BackdropBrightness "backdrop_brightness" "Backdrop brightness" Stage amount(1.0), 0.16,
+    BackdropBrightness "backdrop_brightness" "Backdrop brightness" Framing amount(1.0), 0.16,
         "How bright the background is";
-    Background "background" "Background" Stage choice(Background::IDS), 0.0,
+    Background "background" "Background" Framing choice(Background::IDS), 0.0,
         "What lies behind the body";
     Shininess "shininess" "Shininess" Surface skewed(number(1.0, 200.0, "", 0)), 50.0,
         "How tight the highlights are";
@@ -127,11 +127,11 @@ params! {
     Opacity "opacity" "Opacity" Surface amount(1.0), 1.0, "How solid the body is";
     Wireframe "wireframe" "Wireframe" Surface choice(SWITCH), 0.0,
         "Draws the sphere as a net of lines";
-    Scale "scale" "Scale" Stage number(0.25, 2.0, "", 2), 1.0,
+    Scale "scale" "Scale" Framing number(0.25, 2.0, "", 2), 1.0,
         "The body's size. Up to 1 it always fits the frame";
-    RotationX "rotation_x" "Rotation X" Stage ANGLE, -90.0, "Tips the body toward you";
-    RotationY "rotation_y" "Rotation Y" Stage ANGLE, 130.0, "Turns the body to the right";
-    RotationZ "rotation_z" "Rotation Z" Stage ANGLE, -20.0, "Rolls the body to the left";
+    RotationX "rotation_x" "Rotation X" Framing ANGLE, -90.0, "Tips the body toward you";
+    RotationY "rotation_y" "Rotation Y" Framing ANGLE, 130.0, "Turns the body to the right";
+    RotationZ "rotation_z" "Rotation Z" Framing ANGLE, -20.0, "Rolls the body to the left";
     SpinX "spin_x" "Spin X" Motion SPIN, 0.0, "Keeps the body turning about its own X axis";
     SpinY "spin_y" "Spin Y" Motion SPIN, 0.0, "Keeps the body turning about its own Y axis";
     SpinZ "spin_z" "Spin Z" Motion SPIN, 7.0, "Keeps the body turning about its poles";
@@ -167,6 +167,19 @@ impl Param {
             },
         ]
     };
+
+    pub const BACKGROUND: [Self; 4] =
+        [Self::Background, Self::BackdropHue, Self::BackdropSaturation, Self::BackdropBrightness];
+
+    /// Presets store the look, and leave alone what suits one voice and set-up.
+    pub fn is_part_of_look(self) -> bool {
+        use Param::{AutoLevel, Delay, Gain, Sensitivity, State};
+        !matches!(self, Sensitivity | Gain | AutoLevel | Delay | State)
+    }
+
+    pub fn is_part_of_background(self) -> bool {
+        Self::BACKGROUND.contains(&self)
+    }
 
     pub fn spec(self) -> &'static Spec {
         &SPECS[self as usize]

@@ -10,12 +10,16 @@ pub enum Group {
     Motion,
     Colour,
     Surface,
-    Stage,
+    Framing,
 }
 
 impl Group {
+    /// Hosts show it as the parameter's folder.
     pub fn name(self) -> String {
-        format!("{self:?}")
+        match self {
+            Self::Framing => "Stage".into(),
+            _ => format!("{self:?}"),
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What a take says about itself, in `take.toml`.
 
 use super::CHANGES;
-use crate::settings::{files, timeline};
+use crate::store::{files, timeline};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, File};

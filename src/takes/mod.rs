@@ -2,7 +2,8 @@
 //!
 //! It is a folder whose files are only ever appended to, so that a crash leaves them readable.
 //! `audio.au` is stereo 32-bit float with no stated length. `changes.txt` is a timeline. `other.au`
-//! is the other speaker in mono, if there was one. `take.toml` names the take and places it.
+//! is another voice in mono, if there was one, and `other-2.au` a further one.
+//! `take.toml` names the take and places it.
 
 mod label;
 mod open_take;
@@ -12,8 +13,8 @@ mod writer;
 pub use open_take::au_header;
 pub use recorder::{Recorder, Status};
 
-use crate::settings::preset::Library;
-use crate::settings::timeline::{self, Cue, LONGEST_LINE};
+use crate::store::preset::Library;
+use crate::store::timeline::{self, Cue, LONGEST_LINE};
 use anyhow::{Context, Result, ensure};
 use label::Label;
 use std::fs::File;
@@ -21,7 +22,6 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 const AUDIO: &str = "audio.au";
-const OTHER: &str = "other.au";
 const CHANGES: &str = "changes.txt";
 const ENDING: &str = "take";
 const FRAME_BYTES: u64 = 8;
@@ -69,8 +69,9 @@ impl Take {
         self.folder.join(AUDIO)
     }
 
-    pub fn other(&self) -> Option<PathBuf> {
-        Some(self.folder.join(OTHER)).filter(|file| file.exists())
+    /// The sound of the voices that took turns with this one.
+    pub fn others(&self) -> impl Iterator<Item = PathBuf> {
+        (0..).map(|index| self.folder.join(other_file(index))).take_while(|file| file.exists())
     }
 
     /// Reads as it goes, so that hours of automation take no memory.
@@ -95,6 +96,10 @@ impl Take {
             Err(error) => vec![Err(error.context(format!("cannot read {}", file.display())))],
         }))
     }
+}
+
+fn other_file(index: usize) -> String {
+    if index == 0 { "other.au".into() } else { format!("other-{}.au", index + 1) }
 }
 
 /// The takes in a folder, with the number that each name starts with.

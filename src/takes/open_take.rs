@@ -1,9 +1,11 @@
 //! The files of one take, while it is written.
 
 use super::label::Label;
-use super::{AUDIO, CHANGES, ENDING, OTHER, numbered_folders};
-use crate::settings::timeline::{Action, Cue, VERSION};
-use crate::tap::SoundFrame;
+use super::{AUDIO, CHANGES, ENDING, numbered_folders, other_file};
+use crate::hearing::Fold;
+use crate::settings::Action;
+use crate::store::timeline::{Cue, VERSION};
+use crate::tap::StereoFrame;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -25,7 +27,12 @@ pub struct OpenTake {
     folder: PathBuf,
     audio: BufWriter<File>,
     changes: BufWriter<File>,
-    other: Option<BufWriter<File>>,
+    others: Vec<OtherVoice>,
+}
+
+struct OtherVoice {
+    file: BufWriter<File>,
+    fold: Fold,
 }
 
 /// Making a folder fails if it exists, so two instances can never share one.
@@ -68,18 +75,20 @@ impl OpenTake {
             folder,
             audio,
             changes,
-            other: None,
+            others: Vec::new(),
         })
     }
 
     /// Hands all to the system, where it survives a crash of the host.
     pub fn flush(&mut self) -> io::Result<()> {
-        let files = [&mut self.changes].into_iter().chain(&mut self.other);
+        let files = [&mut self.changes]
+            .into_iter()
+            .chain(self.others.iter_mut().map(|other| &mut other.file));
         files.chain([&mut self.audio]).try_for_each(Write::flush)
     }
 
     pub fn delete(self) -> io::Result<()> {
-        drop((self.audio, self.changes, self.other));
+        drop((self.audio, self.changes, self.others));
         fs::remove_dir_all(self.folder)
     }
 
@@ -92,19 +101,39 @@ impl OpenTake {
         writeln!(self.changes, "{cue}")
     }
 
-    pub fn append(&mut self, frames: &[SoundFrame]) -> io::Result<()> {
-        if self.other.is_none() && frames.iter().any(|frame| frame[2] != 0.0) {
-            let mut file = File::create_new(self.folder.join(OTHER))?;
-            file.write_all(&au_header(self.sample_rate, 1))?;
-            // What is skipped reads as silence.
-            file.seek_relative(4 * self.frames as i64)?;
-            self.other = Some(BufWriter::new(file));
+    /// Silence stands in for another voice that is no longer given.
+    pub fn append<'a>(
+        &mut self,
+        own: &[StereoFrame],
+        others: impl IntoIterator<Item = &'a [StereoFrame], IntoIter: Clone>,
+    ) -> io::Result<()> {
+        let mut others = others.into_iter();
+        let has_sound =
+            |(_, frames): &(_, &[StereoFrame])| frames.iter().any(|&frame| frame != [0.0; 2]);
+        let heard =
+            (1..).zip(others.clone()).filter(has_sound).last().map_or(0, |(count, _)| count);
+        while self.others.len() < heard {
+            self.add_other_voice()?;
         }
-        self.frames += frames.len() as u64;
-        for [left, right, other] in frames.iter().map(|frame| frame.map(f32::to_be_bytes)) {
-            self.audio.write_all([left, right].as_flattened())?;
-            self.other.as_mut().map_or(Ok(()), |file| file.write_all(&other))?;
+        self.frames += own.len() as u64;
+        for sample in own.as_flattened() {
+            self.audio.write_all(&sample.to_be_bytes())?;
         }
+        for OtherVoice { file, fold } in &mut self.others {
+            let mut mono = vec![0.0; own.len()];
+            others.next().into_iter().for_each(|frames| fold.mono(frames, &mut mono));
+            mono.iter().try_for_each(|sample| file.write_all(&sample.to_be_bytes()))?;
+        }
+        Ok(())
+    }
+
+    fn add_other_voice(&mut self) -> io::Result<()> {
+        let mut file = File::create_new(self.folder.join(other_file(self.others.len())))?;
+        file.write_all(&au_header(self.sample_rate, 1))?;
+        // What is skipped reads as silence.
+        file.seek_relative(4 * self.frames as i64)?;
+        let fold = Fold::new(self.sample_rate as f32);
+        self.others.push(OtherVoice { file: BufWriter::new(file), fold });
         Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use super::writer::Writer;
 use crate::lock;
-use crate::tap::{Hub, Reader, Watch};
+use crate::tap::{Hub, Purpose, Reader, Watch};
 use crate::threads::finish_within;
 use std::io;
 use std::path::Path;
@@ -80,8 +80,10 @@ impl Recorder {
 
     fn start(&mut self, folder: &Path, track: &str) -> io::Result<()> {
         std::fs::create_dir_all(folder)?;
-        let mut reader =
-            self.reader.take().unwrap_or_else(|| Reader::lossless(self.hub.clone(), RING_FRAMES));
+        let mut reader = self
+            .reader
+            .take()
+            .unwrap_or_else(|| Reader::new(self.hub.clone(), Purpose::Take, RING_FRAMES));
         reader.listen();
         let (stop, watch) = (Arc::<AtomicBool>::default(), reader.watch());
         let (is_stopped, status) = (stop.clone(), self.status.clone());

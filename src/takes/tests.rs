@@ -1,7 +1,7 @@
 use super::writer::Writer;
 use super::*;
+use crate::settings::Action;
 use crate::settings::Param;
-use crate::settings::timeline::Action;
 use crate::tap::{Event, Item};
 
 const RATE: f32 = 1000.0;
@@ -18,7 +18,7 @@ fn send(writer: &mut Writer, event: Event) {
 
 fn run(writer: &mut Writer, position: Option<i64>, frames: usize) {
     send(writer, Event::Transport { position });
-    writer.receive(Item::Frames(&vec![[0.5, -0.5, 0.0]; frames])).unwrap();
+    writer.receive(Item::Sound(&[vec![[0.5, -0.5]; frames]])).unwrap();
 }
 
 /// Oldest first.
@@ -123,13 +123,30 @@ fn sound_is_kept_when_the_host_never_plays_or_stays_before_zero() {
         let folder = tempfile::tempdir().unwrap();
         let mut writer = writer(folder.path());
         send(&mut writer, Event::Transport { position });
-        for frame in [[0.0; 3], [0.5, 0.5, 0.0], [0.0; 3]] {
-            writer.receive(Item::Frames(&[frame; 300])).unwrap();
+        for frame in [[0.0; 2], [0.5; 2], [0.0; 2]] {
+            writer.receive(Item::Sound(&[vec![frame; 300]])).unwrap();
         }
         writer.close().unwrap();
         assert_eq!(starts_and_lengths(folder.path()), [(start, 0.6)]);
         assert!(writer.takes().eq([&Take::list(folder.path())[0].id]));
     }
+}
+
+#[test]
+fn each_other_voice_keeps_its_place_however_late_it_joins() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = writer(folder.path());
+    run(&mut writer, Some(0), 100);
+    let voices = [0.5, 0.0, 0.25, 0.0].map(|sample| vec![[sample; 2]; 100]);
+    writer.receive(Item::Sound(&voices)).unwrap();
+    writer.receive(Item::Sound(&voices[..1])).unwrap();
+    writer.close().unwrap();
+    let read = |file| -> Vec<f32> {
+        let bytes = std::fs::read(file).unwrap();
+        bytes[32..].as_chunks().0.iter().step_by(100).copied().map(f32::from_be_bytes).collect()
+    };
+    let others = Vec::from_iter(Take::list(folder.path())[0].others().map(read));
+    assert_eq!(others, [[0.0; 3], [0.0, 0.25, 0.0]]);
 }
 
 #[test]

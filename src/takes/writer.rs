@@ -1,9 +1,9 @@
 //! Turns a tap's stream into takes: one for each unbroken run along the host's timeline.
 
 use super::open_take::OpenTake;
-use crate::settings::timeline::Action;
+use crate::settings::Action;
 use crate::settings::{Settings, State};
-use crate::tap::{Event, Item, POSITION_TOLERANCE, SoundFrame};
+use crate::tap::{Event, Item, POSITION_TOLERANCE, StereoFrame};
 use std::io;
 use std::path::PathBuf;
 
@@ -62,7 +62,7 @@ impl Writer {
 
     pub fn receive(&mut self, item: Item) -> io::Result<()> {
         match item {
-            Item::Frames(frames) => return self.append(frames),
+            Item::Sound(voices) => return self.append(voices),
             Item::Event(Event::Start { sample_rate, lost_frames }) => {
                 (self.sample_rate, self.lost_frames) = (sample_rate.round() as u32, lost_frames);
             }
@@ -111,12 +111,13 @@ impl Writer {
         if lost > 0 {
             // Silence keeps all that follows in time with the host.
             take.note(Action::Lost(lost as f32 / take.sample_rate as f32))?;
-            (0..lost).try_for_each(|_| take.append(&[[0.0; 3]]))?;
+            (0..lost).try_for_each(|_| take.append(&[[0.0; 2]], []))?;
         }
         Ok(())
     }
 
-    fn append(&mut self, frames: &[SoundFrame]) -> io::Result<()> {
+    fn append(&mut self, voices: &[Vec<StereoFrame>]) -> io::Result<()> {
+        let frames = &voices[0];
         self.has_played |= self.is_rolling();
         if self.has_played && !self.is_rolling() {
             return Ok(());
@@ -132,12 +133,12 @@ impl Writer {
             Some(take) => take,
             None => self.open.insert(self.begin(position.map(|at| at + skipped as i64))?),
         };
-        take.append(&frames[skipped..])
+        take.append(&frames[skipped..], voices[1..].iter().map(|other| &other[skipped..]))
     }
 
     /// Before zero, or off the timeline, a take starts only with the first sound.
-    fn frames_to_skip(&self, frames: &[SoundFrame]) -> usize {
-        let silent = frames.iter().take_while(|frame| frame[..2] == [0.0; 2]).count();
+    fn frames_to_skip(&self, frames: &[StereoFrame]) -> usize {
+        let silent = frames.iter().take_while(|&&frame| frame == [0.0; 2]).count();
         let before_zero = |position: i64| position.min(0).unsigned_abs().min(frames.len() as u64);
         match self.position {
             _ if self.open.is_some() => 0,

@@ -1,30 +1,34 @@
-use super::{CHANNELS, Event, Feed, Flags, Hub, Message, SoundFrame, Stamped};
-use crate::analysis::Fold;
+use super::{
+    Event, Feed, Flags, Hub, MOST_MESSAGES_A_BLOCK, Message, Purpose, Stamped, StereoFrame,
+};
 use crate::lock;
 use rtrb::{Consumer, RingBuffer};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
+const CHUNK: usize = 256;
+
 pub enum Item<'a> {
     Event(Event),
-    Frames(&'a [SoundFrame]),
+    /// The same stretch of each voice. There is at least one.
+    Sound(&'a [Vec<StereoFrame>]),
 }
 
 /// A reader keeps its place in the tap for as long as the instance lives.
 pub struct Reader {
     hub: Arc<Hub>,
+    purpose: Purpose,
     capacity_frames: usize,
-    is_lossless: bool,
     flags: Arc<Flags>,
     rings: Option<Rings>,
 }
 
 struct Rings {
     tap_number: u64,
-    samples: [Consumer<f32>; CHANNELS],
-    channels_in_use: usize,
-    other_fold: Fold,
-    events: Consumer<Stamped>,
+    samples: Vec<Consumer<f32>>,
+    messages: Consumer<Stamped>,
+    /// The latest stretch of each voice that is in use.
+    voices: Vec<Vec<StereoFrame>>,
     read: u64,
 }
 
@@ -49,14 +53,9 @@ impl Watch {
 }
 
 impl Reader {
-    /// Allocates nothing until it first listens.
-    pub fn new(hub: Arc<Hub>, capacity_frames: usize) -> Self {
-        Self { hub, capacity_frames, is_lossless: false, flags: Arc::default(), rings: None }
-    }
-
-    /// A reader that an offline bounce waits for.
-    pub fn lossless(hub: Arc<Hub>, capacity_frames: usize) -> Self {
-        Self { is_lossless: true, ..Self::new(hub, capacity_frames) }
+    /// Allocates nothing until it first listens. A hub has one reader for each purpose.
+    pub fn new(hub: Arc<Hub>, purpose: Purpose, capacity_frames: usize) -> Self {
+        Self { hub, purpose, capacity_frames, flags: Arc::default(), rings: None }
     }
 
     pub fn watch(&self) -> Watch {
@@ -66,6 +65,7 @@ impl Reader {
     /// Starts afresh, from the next block.
     pub fn listen(&mut self) {
         self.drain(|_| ());
+        self.fetch_changes(|_| ());
         self.flags.lost_frames.store(0, Relaxed);
         self.flags.overran.store(false, Relaxed);
         self.flags.timed_out.store(false, Relaxed);
@@ -86,29 +86,34 @@ impl Reader {
         self.follow_newest_tap();
     }
 
+    /// Changes travel with the sound. While none flows, this fetches those that are waiting for it.
+    pub fn fetch_changes(&mut self, mut visit: impl FnMut(Item)) {
+        self.hub
+            .values
+            .send_changes(self.purpose, |action| visit(Item::Event(Event::Change(action))));
+    }
+
     fn follow_newest_tap(&mut self) {
-        let mut inbox = lock(&self.hub.inbox);
-        let tap_number = self.hub.taps_made.load(Relaxed);
-        let Some(inbox) = inbox.as_mut() else { return };
-        if self.rings.as_ref().is_some_and(|rings| rings.tap_number == tap_number) {
+        let Some(tap) = &mut *lock(&self.hub.newest_tap) else { return };
+        if self.rings.as_ref().is_some_and(|rings| rings.tap_number == tap.number) {
             return;
         }
-        let [first, second, third, fourth] =
-            [(); CHANNELS].map(|()| RingBuffer::new(self.capacity_frames));
-        let (event_writer, events) = RingBuffer::new((self.capacity_frames / 8).max(256));
+        let (sample_writers, samples) =
+            (0..2 * tap.most_voices).map(|_| RingBuffer::new(self.capacity_frames)).unzip();
+        let (message_writer, messages) =
+            RingBuffer::new((self.capacity_frames / 8).max(4 * MOST_MESSAGES_A_BLOCK));
         let feed = Feed {
-            samples: [first.0, second.0, third.0, fourth.0],
-            channels_in_use: 0,
-            events: event_writer,
+            purpose: self.purpose,
+            samples: sample_writers,
+            messages: message_writer,
+            voices_in_use: 0,
             written: 0,
-            is_new: true,
-            is_lossless: self.is_lossless,
+            must_start: true,
             flags: self.flags.clone(),
         };
-        let samples = [first.1, second.1, third.1, fourth.1];
-        let other_fold = Fold::default();
-        let rings = Rings { tap_number, samples, channels_in_use: 0, other_fold, events, read: 0 };
-        self.rings = inbox.push(feed).ok().map(|()| rings);
+        let rings =
+            Rings { tap_number: tap.number, samples, messages, voices: Vec::new(), read: 0 };
+        self.rings = tap.new_feeds.push(feed).ok().map(|()| rings);
     }
 }
 
@@ -116,39 +121,28 @@ impl Rings {
     fn drain(&mut self, mut visit: impl FnMut(Item)) {
         let end = self.read + self.samples[0].slots() as u64;
         loop {
-            let next = self.events.peek().ok().copied().filter(|(stamp, _)| *stamp <= end);
+            let next = self.messages.peek().ok().copied().filter(|(stamp, _)| *stamp <= end);
             self.read_until(next.map_or(end, |(stamp, _)| stamp), &mut visit);
             match next {
-                Some((_, Message::Event(event))) => {
-                    if let Event::Start { sample_rate, .. } = event {
-                        self.other_fold = Fold::new(sample_rate);
-                    }
-                    visit(Item::Event(event));
-                }
-                Some((_, Message::Channels(count))) => self.channels_in_use = count,
+                Some((_, Message::Event(event))) => visit(Item::Event(event)),
+                Some((_, Message::Voices(count))) => self.voices.resize(count, Vec::new()),
                 None => return,
             }
-            _ = self.events.pop();
+            _ = self.messages.pop();
         }
     }
 
     fn read_until(&mut self, until: u64, visit: &mut impl FnMut(Item)) {
-        const CHUNK: usize = 256;
         while self.read < until {
-            let (length, mut sides) =
-                (CHUNK.min((until - self.read) as usize), [[0.0; CHUNK]; CHANNELS]);
-            for (ring, side) in
-                self.samples.iter_mut().zip(&mut sides).take(self.channels_in_use).rev()
-            {
-                _ = ring.pop_entire_slice(&mut side[..length]);
+            let (length, mut sides) = (CHUNK.min((until - self.read) as usize), [[0.0; CHUNK]; 2]);
+            for (rings, voice) in self.samples.chunks_mut(2).zip(&mut self.voices).rev() {
+                for (ring, side) in rings.iter_mut().zip(&mut sides).rev() {
+                    _ = ring.pop_entire_slice(&mut side[..length]);
+                }
+                voice.clear();
+                voice.extend((0..length).map(|at| [sides[0][at], sides[1][at]]));
             }
-            let [left, right, first, second] = &sides;
-            let other_sides: [_; CHUNK] = std::array::from_fn(|at| [first[at], second[at]]);
-            let mut other = [0.0; CHUNK];
-            self.other_fold.mono(&other_sides[..length], &mut other);
-            let frames: [SoundFrame; CHUNK] =
-                std::array::from_fn(|at| [left[at], right[at], other[at]]);
-            visit(Item::Frames(&frames[..length]));
+            visit(Item::Sound(&self.voices));
             self.read += length as u64;
         }
     }

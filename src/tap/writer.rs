@@ -1,9 +1,5 @@
 use super::transport::{Placement, Transport, TransportFollower};
-use super::values::HOLD_BIT;
-use super::{CHANNELS, Event, Feed, Hub, MAX_READERS, Message, Values};
-use crate::settings::Param;
-use crate::settings::timeline::Action;
-use glam::Vec3;
+use super::{Event, Feed, Hub, MOST_MESSAGES_A_BLOCK, Message, Purpose, Values};
 use rtrb::Consumer;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed};
@@ -11,16 +7,19 @@ use std::time::{Duration, Instant};
 
 /// How long a bounce waits for a reader that takes nothing.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// A start, a jump, a dent and a count of channels.
-const UNCOUNTED_MESSAGES: usize = 4;
 
 pub struct Block<'a> {
-    pub left: &'a [f32],
-    pub right: &'a [f32],
-    /// The other speaker's left and right. Empty when there is none.
-    pub other: [&'a [f32]; 2],
+    /// The left and right of each voice. The first sets the length, and the list ends at one that is
+    /// shorter, as an absent sidechain is.
+    pub voices: &'a [[&'a [f32]; 2]],
     pub sample_rate: f32,
-    pub clock: Transport,
+    pub transport: Transport,
+}
+
+impl Block<'_> {
+    fn frames(&self) -> usize {
+        self.voices.first().map_or(0, |[left, right]| left.len().min(right.len()))
+    }
 }
 
 /// The audio thread's end.
@@ -28,58 +27,33 @@ pub struct Tap {
     /// The host is bouncing, and no listener would hear a wait.
     pub is_offline: bool,
     hub: Arc<Hub>,
-    inbox: Consumer<Feed>,
-    feeds: [Option<Feed>; MAX_READERS],
+    new_feeds: Consumer<Feed>,
+    feeds: [Option<Feed>; Purpose::COUNT],
     sample_rate: f32,
     follower: TransportFollower,
 }
 
-/// What differs from the block before.
-#[derive(Clone, Copy)]
-struct News {
-    restart: bool,
-    jumped: bool,
-    position: Option<i64>,
-    changed: u64,
-    dent: Option<Vec3>,
-}
-
 impl Tap {
-    pub(super) fn new(hub: Arc<Hub>, inbox: Consumer<Feed>) -> Self {
-        let feeds = Default::default();
-        Self {
-            is_offline: false,
-            hub,
-            inbox,
-            feeds,
-            sample_rate: 0.0,
-            follower: Default::default(),
-        }
+    pub(super) fn new(hub: Arc<Hub>, new_feeds: Consumer<Feed>) -> Self {
+        let (feeds, follower) = Default::default();
+        Self { is_offline: false, hub, new_feeds, feeds, sample_rate: 0.0, follower }
     }
 
     pub fn write(&mut self, block: Block) {
-        let Placement { position, has_jumped: jumped } =
-            self.follower.place(block.clock, block.left.len(), block.sample_rate);
-        let (values, restart) = (&self.hub.values, block.sample_rate != self.sample_rate);
-        let news = News {
-            restart,
-            jumped,
-            position,
-            changed: values.take_changed(),
-            dent: values.take_dent(),
-        };
-        self.sample_rate = block.sample_rate;
-
+        let placement = self.follower.place(block.transport, block.frames(), block.sample_rate);
+        let has_new_rate =
+            std::mem::replace(&mut self.sample_rate, block.sample_rate) != block.sample_rate;
         for slot in &mut self.feeds {
             if slot.is_none() {
-                *slot = self.inbox.pop().ok();
+                *slot = self.new_feeds.pop().ok();
             }
             let Some(feed) = slot else { break };
-            if self.is_offline && feed.is_lossless {
-                feed.wait_for_room(block.left.len());
+            if self.is_offline && feed.purpose == Purpose::Take {
+                feed.wait_for_room(block.frames());
             }
+            feed.must_start |= has_new_rate;
             if feed.flags.listening.load(Acquire) {
-                feed.write(&block, news, values);
+                feed.write(&block, placement, &self.hub.values);
             }
         }
     }
@@ -87,10 +61,9 @@ impl Tap {
 
 impl Feed {
     fn wait_for_room(&self, frames: usize) {
-        const MOST_EVENTS: usize = Param::COUNT + 1 + UNCOUNTED_MESSAGES;
         let mut since = None;
         while self.flags.listening.load(Relaxed)
-            && (self.samples[0].slots() < frames || self.events.slots() < MOST_EVENTS)
+            && (self.samples[0].slots() < frames || self.messages.slots() < MOST_MESSAGES_A_BLOCK)
         {
             if since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
                 self.flags.timed_out.store(true, Relaxed);
@@ -100,61 +73,53 @@ impl Feed {
         }
     }
 
-    fn write(&mut self, block: &Block, mut news: News, values: &Values) {
-        if news.restart || self.is_new || self.flags.restart.load(Relaxed) {
-            news = News { restart: true, jumped: true, changed: 2 * HOLD_BIT - 1, ..news };
-        }
-        let length = block.left.len().min(block.right.len());
-        let has_other = block.other.iter().all(|side| side.len() >= length);
-        let channels = if has_other { CHANNELS } else { 2 };
-        let is_quiet = news.changed == 0
-            && !news.jumped
-            && news.dent.is_none()
-            && channels == self.channels_in_use;
-        let events_fit = is_quiet
-            || self.events.slots() >= news.changed.count_ones() as usize + UNCOUNTED_MESSAGES;
-        if !events_fit || self.samples[0].write_chunk_uninit(length).is_err() {
-            self.flags.restart.store(true, Relaxed);
+    fn write(&mut self, block: &Block, placement: Placement, values: &Values) {
+        let frames = block.frames();
+        let is_whole = |sides: &&[&[f32]; 2]| sides.iter().all(|side| side.len() >= frames);
+        let voices = block.voices.iter().take_while(is_whole).count().min(self.samples.len() / 2);
+        self.must_start |= self.flags.restart.load(Relaxed);
+        let has_news = self.must_start
+            || placement.has_jumped
+            || voices != self.voices_in_use
+            || !values.unsent(self.purpose).is_empty();
+        let news_fits = !has_news || self.messages.slots() >= MOST_MESSAGES_A_BLOCK;
+        if !news_fits || self.samples[0].write_chunk_uninit(frames).is_err() {
+            self.must_start = true;
             self.flags.overran.store(true, Relaxed);
-            self.flags.lost_frames.fetch_add(news.position.map_or(0, |_| length as u64), Relaxed);
+            self.flags
+                .lost_frames
+                .fetch_add(placement.position.map_or(0, |_| frames as u64), Relaxed);
             return;
         }
-        // Events go first: a reader that sees a frame must also see the events before it.
-        if !is_quiet {
-            self.announce(news, channels, block.sample_rate, values);
+        // Messages go first: a reader that sees a frame must also see the messages before it.
+        if has_news {
+            self.announce(block.sample_rate, placement, voices, values);
         }
-        let sides = [block.left, block.right, block.other[0], block.other[1]];
-        for (ring, side) in self.samples.iter_mut().zip(sides).take(channels).rev() {
-            _ = ring.push_entire_slice(&side[..length]);
+        let sides = &block.voices.as_flattened()[..2 * voices];
+        for (ring, side) in self.samples.iter_mut().zip(sides).rev() {
+            _ = ring.push_entire_slice(&side[..frames]);
         }
-        self.written += length as u64;
+        self.written += frames as u64;
     }
 
     #[cold]
-    fn announce(&mut self, mut news: News, channels: usize, sample_rate: f32, values: &Values) {
-        if std::mem::replace(&mut self.channels_in_use, channels) != channels {
-            _ = self.events.push((self.written, Message::Channels(channels)));
+    fn announce(&mut self, sample_rate: f32, placement: Placement, voices: usize, values: &Values) {
+        if std::mem::replace(&mut self.voices_in_use, voices) != voices {
+            _ = self.messages.push((self.written, Message::Voices(voices)));
         }
-        let mut send = |event| _ = self.events.push((self.written, Message::Event(event)));
-        if news.restart {
-            self.is_new = false;
+        let mut send = |event| _ = self.messages.push((self.written, Message::Event(event)));
+        let is_starting = std::mem::take(&mut self.must_start);
+        if is_starting {
             self.flags.restart.store(false, Relaxed);
-            let lost_frames = self.flags.lost_frames.swap(0, Relaxed);
-            send(Event::Start { sample_rate, lost_frames });
-        }
-        if news.jumped {
-            send(Event::Transport { position: news.position });
-        }
-        while news.changed != 0 {
-            let param = Param::ALL.get(news.changed.trailing_zeros() as usize);
-            let action = param.map_or(Action::Hold(values.held()), |&param| {
-                Action::Set(param, values.get(param))
+            send(Event::Start {
+                sample_rate,
+                lost_frames: self.flags.lost_frames.swap(0, Relaxed),
             });
-            send(Event::Change(action));
-            news.changed &= news.changed - 1;
+            values.unsent(self.purpose).mark_all_that_lasts();
         }
-        if let Some(direction) = news.dent {
-            send(Event::Change(Action::Dent(direction)));
+        if is_starting || placement.has_jumped {
+            send(Event::Transport { position: placement.position });
         }
+        values.send_changes(self.purpose, |action| send(Event::Change(action)));
     }
 }

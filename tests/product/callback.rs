@@ -1,10 +1,10 @@
-//! The promises about the audio thread and the deformation.
+//! The promises about the audio thread.
 
 use crate::rig::host::{Build, Format, MAX_BLOCK, Setup};
 use crate::rig::player::{pass_through, pass_through_beside};
 use crate::rig::screen::Screen;
 use crate::rig::{allocations, as_own_host, wake_ups_elsewhere};
-use orbvox::settings::{Param, Settings};
+use orbvox::settings::Param;
 
 #[test]
 fn audio_passes_bit_for_bit_with_no_latency() {
@@ -85,23 +85,6 @@ fn automation_wakes_no_other_thread() {
             assert!(!host.idle(), "{format:?} asked for the main thread");
         }
     });
-}
-
-#[test]
-fn a_frame_of_the_scene_never_allocates() {
-    let mut scene = orbvox::scene::Scene::new(Settings::default());
-    let voice = orbvox::analysis::demo_voice();
-    scene.frame(0.0);
-    scene.tick(&[0.1; 800]);
-    let count = allocations::during(|| {
-        for (tick, hop) in voice.as_chunks().0.iter().enumerate() {
-            scene.set(Param::State, (tick / 80) as f32);
-            scene.apply(orbvox::settings::timeline::Action::Dent(glam::Vec3::X));
-            scene.tick(hop);
-            std::hint::black_box(scene.frame(0.0));
-        }
-    });
-    assert_eq!(count, 0);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use crate::rig::host::{Event, Format, Processor, RawBlock, Setup};
 use crate::rig::player::{pass_through, send};
 use crate::rig::screen::{PICTURE, RECORD, Screen, VIDEO_TAB};
 use crate::rig::{as_own_host, wait_until};
+use orbvox::settings::Action;
 use orbvox::settings::Param;
-use orbvox::settings::timeline::Action;
 use orbvox::takes::{Take, user_folder};
 
 const LENGTH: usize = 64;

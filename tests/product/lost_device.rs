@@ -6,7 +6,7 @@ use crate::rig::player::Player;
 use crate::rig::screen::{NOTICE, PICTURE, Screen, wait_for_a_moving_body};
 use crate::rig::{Running, as_own_host, bundle, orbvox, speech, wait_until};
 use crate::standalone::{Desk, quit};
-use orbvox::instance::Instance;
+use orbvox::live::Instance;
 use orbvox::remote::PageChoice;
 use orbvox::settings::Param;
 use std::net::TcpListener;
@@ -182,13 +182,14 @@ fn a_stalled_device_holds_up_no_call_of_the_host_and_unloading_is_safe() {
 }
 
 #[test]
-fn a_stalled_device_leaves_the_scene_to_the_editor() {
+fn a_stalled_device_leaves_the_show_to_the_editor() {
     Driver::new().in_own_host(|| {
         let (instance, port) = (Instance::default(), free_port());
         instance.page.insist_on(PageChoice { is_on: true, port });
         while_stalled_in("vkQueueSubmit", port, || {
-            let editor = instance.scene.viewer();
-            wait_until("the scene runs", || editor.advance().scene().ticks() > 10);
+            let editor = instance.show.viewer();
+            let phase = || editor.advance().frame.speakers[0].look.phase;
+            wait_until("the show runs for a second", || phase() > std::f32::consts::TAU / 600.0);
         });
     });
 }

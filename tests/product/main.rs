@@ -3,23 +3,17 @@
 
 mod rig;
 
-mod analysis;
 mod ardour;
-mod bodies;
 mod building;
 mod callback;
 mod command_line;
 mod conversation;
 mod editor_window;
-mod fuzz;
-mod hostile_audio;
 mod hosts;
-mod layout;
 mod limits;
 mod live;
 mod lost_device;
 mod package;
-mod picture;
 mod plugin;
 mod processes;
 mod recordings;

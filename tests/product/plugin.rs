@@ -1,6 +1,7 @@
 //! Parameters and saved state, through both formats.
 
 use crate::rig::clap::ClapHost;
+use crate::rig::damage::fuzz;
 use crate::rig::fixture;
 use crate::rig::host::{Build, Format, Host, Setup, param_with_id};
 use crate::rig::player::pass_through;
@@ -99,4 +100,20 @@ fn a_controller_finds_sensitivity_and_skin_on_its_first_page() {
     let knobs =
         pages.get(&plugin, 0, buffer).unwrap().param_ids.map(|id| param_with_id(id.unwrap().get()));
     assert_eq!(knobs[..2], [Param::Sensitivity, Param::Skin]);
+}
+
+#[test]
+fn fuzzed_state_is_refused_or_saves_again_unchanged() {
+    let sample = std::fs::read(fixture("plugin-state-1.json")).unwrap();
+    for format in Format::ALL {
+        let mut host = format.load();
+        fuzz(&sample, |bytes| {
+            let (before, is_accepted) =
+                (host.save(), host.restore(&String::from_utf8_lossy(bytes)));
+            let after = host.save();
+            assert!(is_accepted || after == before, "a refused state changed something");
+            assert!(host.restore(&after) && host.save() == after, "{after}");
+            is_accepted
+        });
+    }
 }

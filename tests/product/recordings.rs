@@ -5,8 +5,8 @@
 use crate::rig::media::{Folder, SKETCH, probe};
 use crate::rig::speech::decode;
 use crate::rig::{Running, ffmpeg, fixture, orbvox, refuses, succeeds, wait_until};
-use orbvox::scene::LiveScene;
-use orbvox::tap::{Block, Clock, Hub};
+use orbvox::playhead::LiveShow;
+use orbvox::tap::{Block, Hub, Transport};
 use std::fs;
 use std::io::Write;
 use std::process::{Command, Stdio};
@@ -301,15 +301,16 @@ fn live_sides_that_cancel_are_heard_too_also_on_the_sidechain() {
     let silence = vec![0.0; voice.len()];
     let states_of = |own: [&[f32]; 2], other: [&[f32]; 2]| {
         let hub = Arc::<Hub>::default();
-        let (mut tap, mut live) = (hub.new_tap(), LiveScene::new(hub));
+        let (mut tap, mut live) = (hub.new_tap(2), LiveShow::new(hub));
         live.advance(0.0);
         Vec::from_iter((0..120).map(|tick| {
-            let [left, right, first, second] =
-                [own[0], own[1], other[0], other[1]].map(|side| &side[800 * tick..][..800]);
-            let other = [first, second];
-            tap.write(Block { left, right, other, sample_rate: 48e3, clock: Clock::Free });
+            let voices = &[own, other].map(|sides| sides.map(|side| &side[800 * tick..][..800]));
+            tap.write(Block { voices, sample_rate: 48e3, transport: Transport::Free });
             live.advance((tick + 1) as f64 / 60.0);
-            (live.scene().state().id(), live.scene().bins().iter().any(|&bin| bin > 100))
+            (
+                live.show().lead().state().id(),
+                live.show().lead().bins().iter().any(|&bin| bin > 100),
+            )
         }))
     };
     let own = states_of([&voice, &inverted], [&silence; 2]);

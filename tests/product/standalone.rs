@@ -36,7 +36,7 @@ impl Desk {
 
     /// Remembers settings that hold the picture still, and these lines.
     pub fn remember(&self, lines: &str) {
-        let still = orbvox::settings::document::compose(&[], HOLD_STILL.into_iter());
+        let still = orbvox::store::document::compose(&[], HOLD_STILL.into_iter());
         std::fs::create_dir_all(self.settings_file().parent().unwrap()).unwrap();
         std::fs::write(self.settings_file(), still + lines).unwrap();
     }

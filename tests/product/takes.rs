@@ -7,8 +7,8 @@ use crate::rig::player::{pass_through, pass_through_beside};
 use crate::rig::screen::{EXPORT, NOTICE, PICTURE, RECORD, Screen, VIDEO_TAB};
 use crate::rig::speech::{decode, speech};
 use crate::rig::{as_own_host, orbvox, succeeds, wait_until};
+use orbvox::settings::Action;
 use orbvox::settings::Param;
-use orbvox::settings::timeline::Action;
 use orbvox::takes::{Take, user_folder};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -18,7 +18,7 @@ const SQUARE: (u32, u32) = (895, 193);
 const START: usize = 10 * SECOND;
 
 /// A plugin with recording armed and its editor closed again.
-struct Session {
+struct ArmedPlugin {
     processor: Box<dyn Processor>,
     host: Box<dyn Host>,
     screen: Screen,
@@ -26,16 +26,16 @@ struct Session {
     position: usize,
 }
 
-impl Session {
+impl ArmedPlugin {
     fn armed(format: Format) -> Self {
         _ = std::fs::remove_dir_all(user_folder());
         let (mut host, screen) = (format.load(), Screen::from_environment());
         let (processor, window) =
             (host.activate(Setup::default()), screen.window([0, 0, 1040, 680]));
-        let mut session = Self { processor, host, screen, window, position: START };
-        session.in_editor(|screen| screen.press(&[VIDEO_TAB, RECORD]));
+        let mut plugin = Self { processor, host, screen, window, position: START };
+        plugin.in_editor(|screen| screen.press(&[VIDEO_TAB, RECORD]));
         assert!(user_folder().is_dir(), "the click missed");
-        session
+        plugin
     }
 
     fn in_editor<T>(&mut self, act: impl FnOnce(&Screen) -> T) -> T {
@@ -92,14 +92,14 @@ fn first_difference(first: &[Vec<Pixel>], second: &[Vec<Pixel>]) -> Option<usize
 fn a_bounce_renders_with_each_change_on_its_frame() {
     as_own_host(&[], || {
         for format in Format::ALL {
-            let mut session = Session::armed(format);
-            session.host.set_offline(true);
+            let mut plugin = ArmedPlugin::armed(format);
+            plugin.host.set_offline(true);
             let voice = &speech(-20.0)[..2 * SECOND];
             let mut changes = Vec::from(HOLD_STILL.map(|(param, value)| (0, param, value)));
             changes.extend([(0, Param::Resolution, 48.0), (0, Param::Seed, 7.0)]);
             changes
                 .extend([(SECOND, Param::Skin, 1.0), (16 * SECOND / 10, Param::Sensitivity, 0.5)]);
-            session.play(voice, &changes);
+            plugin.play(voice, &changes);
 
             let take = take_of(2.0);
             assert_eq!((take.start_seconds, take.seconds), (10.0, 2.0));
@@ -120,10 +120,10 @@ fn a_bounce_renders_with_each_change_on_its_frame() {
 fn a_fast_bounce_loses_no_sample_and_a_reopened_project_records_nothing() {
     as_own_host(&[], || {
         for format in Format::ALL {
-            let mut session = Session::armed(format);
-            session.host.set_offline(true);
+            let mut plugin = ArmedPlugin::armed(format);
+            plugin.host.set_offline(true);
             let voice = speech(-20.0).repeat(15);
-            session.play(&voice, &[]);
+            plugin.play(&voice, &[]);
             let take = take_of(voice.len() as f64 / SECOND as f64);
             let recorded = std::fs::read(take.audio()).unwrap();
             let left = recorded[32..]
@@ -135,7 +135,7 @@ fn a_fast_bounce_loses_no_sample_and_a_reopened_project_records_nothing() {
             assert!(left.eq(voice.iter().copied()));
 
             let mut reopened = format.load();
-            assert!(reopened.restore(&session.host.save()));
+            assert!(reopened.restore(&plugin.host.save()));
             let second = &voice[..8000];
             pass_through(
                 &mut *reopened.activate(Setup::default()),
@@ -143,7 +143,7 @@ fn a_fast_bounce_loses_no_sample_and_a_reopened_project_records_nothing() {
                 &[],
                 Some(0),
             );
-            drop((reopened, session));
+            drop((reopened, plugin));
             assert_eq!(Take::list(&user_folder()), [take]);
         }
     });
@@ -152,25 +152,25 @@ fn a_fast_bounce_loses_no_sample_and_a_reopened_project_records_nothing() {
 #[test]
 fn the_editor_exports_what_the_command_line_renders_dents_included() {
     as_own_host(&[], || {
-        let mut session = Session::armed(Format::Clap);
+        let mut plugin = ArmedPlugin::armed(Format::Clap);
         let voice = speech(-20.0);
-        session.play(&voice[..4800], &[]);
-        assert!(session.host.open_editor(session.window, 1.0));
-        wait_until("it draws", || session.screen.shot(PICTURE).lit() > 0.05);
+        plugin.play(&voice[..4800], &[]);
+        assert!(plugin.host.open_editor(plugin.window, 1.0));
+        wait_until("it draws", || plugin.screen.shot(PICTURE).lit() > 0.05);
         let clicker = std::thread::spawn(|| Screen::from_environment().click(370, 310));
         while !clicker.is_finished() {
             pass_through(
-                &mut *session.processor,
+                &mut *plugin.processor,
                 &[&[0.0; 48], &[0.0; 48]],
                 &[],
-                Some(session.position as i64),
+                Some(plugin.position as i64),
             );
-            session.position += 48;
+            plugin.position += 48;
             std::thread::sleep(Duration::from_millis(5));
         }
-        session.play(&voice[4800..9600], &[]);
-        session.screen.press(&[VIDEO_TAB, RECORD, EXPORT]);
-        session.host.close_editor();
+        plugin.play(&voice[4800..9600], &[]);
+        plugin.screen.press(&[VIDEO_TAB, RECORD, EXPORT]);
+        plugin.host.close_editor();
 
         let take = take_of(0.2);
         assert!(take.cues().unwrap().any(|cue| matches!(cue.unwrap().action, Action::Dent(_))));
@@ -188,7 +188,8 @@ fn the_editor_exports_what_the_command_line_renders_dents_included() {
 #[test]
 fn each_instance_exports_its_own_take_also_after_reopening() {
     as_own_host(&[], || {
-        let (mut first, mut second) = (Session::armed(Format::Clap), Session::armed(Format::Vst3));
+        let (mut first, mut second) =
+            (ArmedPlugin::armed(Format::Clap), ArmedPlugin::armed(Format::Vst3));
         second.play(&speech(-20.0)[..SECOND / 5], &[]);
         wait_until("its take has begun", || Take::list(&user_folder()).len() == 1);
         first.play(&speech(-20.0)[..SECOND / 2], &[]);
@@ -199,7 +200,7 @@ fn each_instance_exports_its_own_take_also_after_reopening() {
         drop((first, second.processor, second.host));
         let mut host = Format::Vst3.load();
         assert!(host.restore(&project));
-        let mut second = Session { processor: host.activate(Setup::default()), host, ..second };
+        let mut second = ArmedPlugin { processor: host.activate(Setup::default()), host, ..second };
         second.in_editor(|screen| screen.press(&[VIDEO_TAB, EXPORT]));
         let video = user_folder().join("0001 square.mp4");
         wait_until("the video is written", || video.exists());
@@ -214,11 +215,11 @@ fn a_take_is_made_whatever_the_host_gives_as_its_position() {
         let positions: [fn(i64) -> Option<i64>; 4] =
             [|_| Some(0), |played| Some(played * 3 / 2), |played| Some(played / 2), |_| None];
         for (index, position) in positions.into_iter().enumerate() {
-            let mut session = Session::armed(Format::ALL[index % 2]);
+            let mut plugin = ArmedPlugin::armed(Format::ALL[index % 2]);
             for (block, samples) in (0..).zip(voice.chunks(512)) {
-                pass_through(&mut *session.processor, &[samples; 2], &[], position(512 * block));
+                pass_through(&mut *plugin.processor, &[samples; 2], &[], position(512 * block));
             }
-            drop(session);
+            drop(plugin);
             assert_eq!(take_of(1.0).seconds, 1.0, "position {index}");
         }
     });
@@ -255,35 +256,35 @@ fn only_a_bounce_waits_for_a_stalled_disk_and_not_for_long() {
         let sleeps =
             || crate::rig::status_field("/proc/thread-self/status", "voluntary_ctxt_switches");
         for format in Format::ALL {
-            let mut session = Session::armed(format);
-            session.host.set_offline(true);
-            session.play(&second, &[]);
+            let mut plugin = ArmedPlugin::armed(format);
+            plugin.host.set_offline(true);
+            plugin.play(&second, &[]);
             take_of(1.0);
 
-            session.host.set_offline(false);
+            plugin.host.set_offline(false);
             stall_the_writer();
             let before = sleeps();
-            session.play(&too_much, &[]);
+            plugin.play(&too_much, &[]);
             assert!(sleeps() - before < 10, "{format:?} waited in real time");
             DISK_STALLED.store(false, Ordering::SeqCst);
             take_of(11.0);
-            session.play(&second, &[]);
+            plugin.play(&second, &[]);
             let take = take_of(17.0);
             assert!(
                 take.cues()
                     .unwrap()
                     .any(|cue| matches!(cue.unwrap().action, Action::Lost(4.0..4.2)))
             );
-            session.assert_shows_a_problem();
-            drop(session);
+            plugin.assert_shows_a_problem();
+            drop(plugin);
 
-            let mut session = Session::armed(format);
-            session.host.set_offline(true);
+            let mut plugin = ArmedPlugin::armed(format);
+            plugin.host.set_offline(true);
             stall_the_writer();
             let start = Instant::now();
-            session.play(&too_much, &[]);
+            plugin.play(&too_much, &[]);
             assert!(start.elapsed() >= Duration::from_secs(5));
-            session.assert_shows_a_problem();
+            plugin.assert_shows_a_problem();
             DISK_STALLED.store(false, Ordering::SeqCst);
             take_of(10.0);
         }
@@ -293,17 +294,17 @@ fn only_a_bounce_waits_for_a_stalled_disk_and_not_for_long() {
 #[test]
 fn a_full_disk_ends_the_take_with_an_error_and_releases_the_bounce() {
     let log = as_own_host(&[], || {
-        let mut session = Session::armed(Format::Vst3);
+        let mut plugin = ArmedPlugin::armed(Format::Vst3);
         let limit = |bytes| libc::rlimit { rlim_cur: bytes, rlim_max: libc::RLIM_INFINITY };
         // SAFETY: both calls only change this test process's own limits.
         unsafe {
             libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
             libc::setrlimit(libc::RLIMIT_FSIZE, &limit(1 << 20));
         }
-        session.host.set_offline(true);
-        session.play(&vec![0.1; 60 * SECOND], &[]);
+        plugin.host.set_offline(true);
+        plugin.play(&vec![0.1; 60 * SECOND], &[]);
         unsafe { libc::setrlimit(libc::RLIMIT_FSIZE, &limit(libc::RLIM_INFINITY)) };
-        session.assert_shows_a_problem();
+        plugin.assert_shows_a_problem();
         assert!(take_of(2.7).seconds < 2.8);
     });
     assert!(log.is_none_or(|log| log.contains("The take ended early: File too large")));
@@ -313,12 +314,12 @@ fn a_full_disk_ends_the_take_with_an_error_and_releases_the_bounce() {
 #[ignore = "writes 4 GB; run with `cargo xtask test -- --ignored`"]
 fn a_take_holds_three_hours() {
     as_own_host(&[], || {
-        let mut session = Session::armed(Format::Clap);
-        session.host.set_offline(true);
+        let mut plugin = ArmedPlugin::armed(Format::Clap);
+        plugin.host.set_offline(true);
         let mut minute = speech(-20.0);
         minute.resize(60 * SECOND, 0.0);
-        (0..180).for_each(|_| session.play(&minute, &[]));
-        session.play(&minute[..SECOND], &[(SECOND / 2, Param::Skin, 13.0)]);
+        (0..180).for_each(|_| plugin.play(&minute, &[]));
+        plugin.play(&minute[..SECOND], &[(SECOND / 2, Param::Skin, 13.0)]);
         let (take, still) = (take_of(10_801.0), user_folder().join("end.png"));
         let at = |options: &str| {
             let options = format!("--size 64x64 --force {options}");
@@ -340,8 +341,8 @@ fn a_take_holds_three_hours() {
 fn a_take_keeps_the_other_speaker_and_held_notes() {
     as_own_host(&[], || {
         for format in Format::ALL {
-            let mut session = Session::armed(format);
-            session.host.set_offline(true);
+            let mut plugin = ArmedPlugin::armed(format);
+            plugin.host.set_offline(true);
             let [own, other] = dialogue().map(|track| [track, vec![0.0; 3 * SECOND]].concat());
             for (block, (own, other)) in own.chunks(4800).zip(other.chunks(4800)).enumerate() {
                 let notes: &[_] = match block {
@@ -351,7 +352,7 @@ fn a_take_keeps_the_other_speaker_and_held_notes() {
                 };
                 let position = Some(4800 * block as i64);
                 pass_through_beside(
-                    &mut *session.processor,
+                    &mut *plugin.processor,
                     &[own, own],
                     &[other, other],
                     &[],

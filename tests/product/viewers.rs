@@ -5,7 +5,7 @@ use crate::rig::host::{Format, Host};
 use crate::rig::screen::{PICTURE, settled_shot};
 use crate::rig::{Running, as_own_host, status_field, wait_until};
 use crate::standalone::Desk;
-use orbvox::instance::Instance;
+use orbvox::live::Instance;
 use orbvox::remote::PageChoice;
 use std::net::{TcpListener, TcpStream};
 

@@ -2,8 +2,8 @@
 
 use super::rig::{Running, ffmpeg, orbvox, speech, status_field, succeeds};
 use super::{Figures, milliseconds};
-use orbvox::analysis::demo_voice;
 use orbvox::export::Format;
+use orbvox::hearing::demo_voice;
 use std::path::PathBuf;
 use std::process::Stdio;
 

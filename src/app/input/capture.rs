@@ -1,8 +1,7 @@
 //! Input-only audio streams. What a microphone hears never reaches a speaker.
 
 use super::inlet::{Bridge, CHUNK, Inlet};
-use super::microphone::Wanted;
-use crate::analysis::Fold;
+use crate::hearing::Fold;
 use anyhow::{Context, Result, bail};
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{
@@ -30,6 +29,14 @@ pub struct Choice {
     pub device: Option<String>,
     /// From 0. `None` mixes all channels.
     pub channel: Option<u16>,
+}
+
+/// What one stream is to capture.
+#[derive(Clone, PartialEq)]
+pub struct Wanted {
+    pub choice: Choice,
+    /// The other speaker, when they are on the same device.
+    pub second: Option<Choice>,
 }
 
 #[derive(Default)]
@@ -74,7 +81,7 @@ pub fn list_devices() -> Vec<DeviceEntry> {
 
 impl Capture {
     pub fn open(
-        wanted @ (choice, second): &Wanted,
+        wanted @ Wanted { choice, second }: &Wanted,
         mut outlets: impl FnMut() -> Outlets,
         health: &Arc<Health>,
     ) -> Result<Self> {
@@ -90,7 +97,8 @@ impl Capture {
         let needs = |channel: Option<u16>| {
             channel.map_or(if is_server { 1 } else { most }, |index| index + 1)
         };
-        let needed = needs(choice.channel).max(second.map_or(0, needs));
+        let needed =
+            needs(choice.channel).max(second.as_ref().map_or(0, |second| needs(second.channel)));
         let enough = counts.iter().copied().filter(|&count| count >= needed.max(usual.channels()));
         let channels = enough.min().with_context(|| format!("it has no channel {needed}"))?;
 
@@ -102,8 +110,8 @@ impl Capture {
         };
         let mut start = |buffer_size| {
             let config = StreamConfig { channels, buffer_size, ..usual.config() };
-            let feed = Feed::new(outlets(), &config, wanted, health.clone());
-            start_stream(&device, config, usual.sample_format(), feed)
+            let callback = Callback::new(outlets(), &config, wanted, health.clone());
+            start_stream(&device, config, usual.sample_format(), callback)
         };
         let stream = start(short).or_else(|_| start(BufferSize::Default))?;
         let channels_on_offer = if is_server { SERVER_CHANNELS.1 } else { most };
@@ -119,15 +127,15 @@ fn start_stream(
     device: &Device,
     config: StreamConfig,
     format: SampleFormat,
-    mut feed: Feed,
+    mut callback: Callback,
 ) -> Result<cpal::Stream> {
-    let health = feed.health.clone();
+    let health = callback.health.clone();
     let on_error = move |error| _ = health.failed.fetch_or(is_fatal(&error), Ordering::Relaxed);
     macro_rules! build {
         ($($format:ident $sample:ty),*) => {
             match format {
                 $(SampleFormat::$format => {
-                    device.build_input_stream(config, move |data: &[$sample], _| feed.take(data), on_error, None)?
+                    device.build_input_stream(config, move |data: &[$sample], _| callback.take(data), on_error, None)?
                 })*
                 other => bail!("its sample format, {other}, is not supported"),
             }
@@ -139,7 +147,7 @@ fn start_stream(
 }
 
 /// The audio callback's state.
-struct Feed {
+struct Callback {
     outlets: Outlets,
     sample_rate: u32,
     channels: usize,
@@ -172,11 +180,11 @@ impl Span {
     }
 }
 
-impl Feed {
+impl Callback {
     fn new(
         outlets: Outlets,
         config: &StreamConfig,
-        (choice, second): &Wanted,
+        Wanted { choice, second }: &Wanted,
         health: Arc<Health>,
     ) -> Self {
         let channels = usize::from(config.channels);
@@ -184,8 +192,11 @@ impl Feed {
             let channels = channel.map(usize::from).map_or(0..channels, |index| index..index + 1);
             Span { folds: vec![Fold::new(config.sample_rate as f32); channels.len()], channels }
         };
-        let other =
-            if outlets.inlet.is_some() { second.map(span) } else { Some(span(choice.channel)) };
+        let other = if outlets.inlet.is_some() {
+            second.as_ref().map(|second| span(second.channel))
+        } else {
+            Some(span(choice.channel))
+        };
         Self {
             outlets,
             sample_rate: config.sample_rate,
@@ -222,7 +233,7 @@ impl Feed {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::tap::{Hub, Item, Reader};
+    use crate::tap::{Hub, Item, Purpose, Reader};
 
     #[test]
     fn a_channel_that_is_wired_the_wrong_way_round_does_not_cancel_the_mix() {
@@ -238,25 +249,23 @@ mod tests {
             let hub = Arc::<Hub>::default();
             let config =
                 StreamConfig { channels: 4, sample_rate: 16_000, buffer_size: BufferSize::Default };
-            let outlets = Outlets {
-                inlet: Some(Inlet::new(hub.new_tap(), Arc::default())),
-                bridge: Arc::default(),
-            };
-            let mut feed = Feed::new(
+            let outlets =
+                Outlets { inlet: Some(Inlet::new(&hub, Arc::default())), bridge: Arc::default() };
+            let mut callback = Callback::new(
                 outlets,
                 &config,
-                &(Choice { device: None, channel }, None),
+                &Wanted { choice: Choice { device: None, channel }, second: None },
                 Arc::default(),
             );
-            let (mut reader, mut heard) = (Reader::new(hub, 4096), Vec::new());
+            let (mut reader, mut heard) = (Reader::new(hub, Purpose::Picture, 4096), Vec::new());
             reader.listen();
-            feed.take(&[0_i16, 16_384, 0, 0].repeat(1056));
+            callback.take(&[0_i16, 16_384, 0, 0].repeat(1056));
             reader.drain(|item| {
-                if let Item::Frames(frames) = item {
-                    heard.extend_from_slice(frames);
+                if let Item::Sound(voices) = item {
+                    heard.extend(voices[0].iter().copied().zip(voices[1].iter().copied()));
                 }
             });
-            assert_eq!(heard, [[expected, expected, 0.0]; 1056]);
+            assert_eq!(heard, [([expected; 2], [0.0; 2]); 1056]);
         }
     }
 }

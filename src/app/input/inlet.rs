@@ -1,7 +1,6 @@
 //! Where the standalone's sound enters the tap, joined by the other speaker's.
 
-use crate::media::StereoFrame;
-use crate::tap::{Block, Clock, Tap};
+use crate::tap::{Block, Hub, StereoFrame, Tap, Transport};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU32, AtomicU64};
@@ -45,7 +44,8 @@ pub struct Inlet {
 }
 
 impl Inlet {
-    pub fn new(tap: Tap, bridge: Arc<Bridge>) -> Self {
+    pub fn new(hub: &Arc<Hub>, bridge: Arc<Bridge>) -> Self {
+        let tap = hub.new_tap(2);
         let written_at_reset = bridge.written.load(Acquire);
         Self { tap, bridge, position: f64::INFINITY, written_at_reset }
     }
@@ -55,8 +55,8 @@ impl Inlet {
         let mut other = [0.0; CHUNK];
         let other = &mut other[..left.len()];
         self.read_other(other, sample_rate);
-        let (sample_rate, clock) = (sample_rate as f32, Clock::Free);
-        self.tap.write(Block { left, right, other: [other; 2], sample_rate, clock });
+        let (sample_rate, transport) = (sample_rate as f32, Transport::Free);
+        self.tap.write(Block { voices: &[[left, right], [other; 2]], sample_rate, transport });
     }
 
     pub fn write_frames(&mut self, frames: &[StereoFrame], rate: u32) {
@@ -98,7 +98,7 @@ mod tests {
     #[test]
     fn a_device_at_another_rate_is_heard_without_gaps_and_falls_silent_when_it_stops() {
         let bridge = Arc::<Bridge>::default();
-        let mut inlet = Inlet::new(Arc::<crate::tap::Hub>::default().new_tap(), bridge.clone());
+        let mut inlet = Inlet::new(&Arc::default(), bridge.clone());
         let mut read = || {
             let mut out = [0.0; 480];
             inlet.read_other(&mut out, 48_000);

@@ -1,6 +1,6 @@
 //! One capture stream, kept open: it is watched, and opened again after any failure.
 
-use super::capture::{Capture, Choice, Health, Outlets};
+use super::capture::{Capture, Health, Outlets, Wanted};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -12,9 +12,6 @@ const FIRST_SOUND_WITHIN: Duration = Duration::from_millis(3000);
 const RETRY_AFTER: Duration = Duration::from_millis(400);
 const SILENT: &str = "it stopped sending sound";
 const DENIED: &str = "allow Orbvox to use it, under Privacy in the system's settings";
-
-/// A device, and the channel of it, if any, that also carries the other speaker.
-pub type Wanted = (Choice, Option<Option<u16>>);
 
 #[derive(Clone, Default)]
 pub struct Condition {

@@ -14,7 +14,7 @@ pub use capture::{Choice, list_devices, quieten_alsa};
 
 use crate::lock;
 use crate::tap::Hub;
-use capture::{DeviceEntry, Outlets};
+use capture::{DeviceEntry, Outlets, Wanted};
 use inlet::{Bridge, Inlet};
 use microphone::{Condition, Microphone};
 use playback::Playback;
@@ -108,7 +108,7 @@ impl Input {
 
 fn supervise(shared: &Weak<Mutex<Shared>>, hub: &Arc<Hub>) {
     let bridge = Arc::<Bridge>::default();
-    let new_inlet = || Inlet::new(hub.new_tap(), bridge.clone());
+    let new_inlet = || Inlet::new(hub, bridge.clone());
     let (mut own, mut other) = (Microphone::default(), Microphone::default());
     let mut playing = None::<(Substitute, Playback)>;
     let mut has_heard_a_microphone = false;
@@ -119,14 +119,13 @@ fn supervise(shared: &Weak<Mutex<Shared>>, hub: &Arc<Hub>) {
         };
         // Many devices can be opened only once, so two channels of one share a stream.
         let shares = |other: &Choice| substitute.is_none() && other.device == choices.own.device;
-        let second_channel =
-            choices.other.as_ref().filter(|other| shares(other)).map(|other| other.channel);
+        let second = choices.other.clone().filter(shares);
         let second_device = choices.other.clone().filter(|other| !shares(other));
-        other.keep(second_device.map(|choice| (choice, None)), || Outlets {
+        other.keep(second_device.map(|choice| Wanted { choice, second: None }), || Outlets {
             inlet: None,
             bridge: bridge.clone(),
         });
-        own.keep(substitute.is_none().then_some((choices.own, second_channel)), || {
+        own.keep(substitute.is_none().then_some(Wanted { choice: choices.own, second }), || {
             playing = None;
             Outlets { inlet: Some(new_inlet()), bridge: bridge.clone() }
         });

@@ -2,8 +2,9 @@
 
 use super::inlet::Inlet;
 use super::{Substitute, speakers};
-use crate::analysis::{SAMPLE_RATE, demo_voice};
-use crate::media::{Cancel, Pick, Reader, Recording, StereoFrame, choose};
+use crate::hearing::{SAMPLE_RATE, demo_voice};
+use crate::media::{Cancel, Pick, Reader, Recording, choose};
+use crate::tap::StereoFrame;
 use anyhow::{Context, Result, bail};
 use std::io::Read;
 use std::path::Path;

@@ -1,7 +1,8 @@
 //! Plays a file's sound aloud, and gives the tap what is heard as it is heard.
 
 use super::inlet::Inlet;
-use crate::media::{Cancel, StereoFrame};
+use crate::media::Cancel;
+use crate::tap::StereoFrame;
 use anyhow::Result;
 use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use rtrb::{Consumer, RingBuffer};

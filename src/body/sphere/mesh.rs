@@ -11,6 +11,7 @@ use std::f64::consts::{PI, TAU};
 const WIDEST_VECTOR: usize = 16;
 
 /// Floats that start on a cache line, so that no vector straddles two.
+#[derive(Clone)]
 pub struct Floats(Vec<Line>);
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -37,6 +38,7 @@ impl std::ops::DerefMut for Floats {
     }
 }
 
+#[derive(Clone)]
 pub struct Grid {
     pub segments: usize,
     /// Floats from one row to the next.
@@ -78,6 +80,7 @@ impl Grid {
 }
 
 /// Positions and unit normals, ready to upload.
+#[derive(Clone)]
 pub struct Mesh {
     pub(super) grid: Grid,
     pub(super) planes: Floats,

@@ -1,4 +1,5 @@
-//! The sphere's radii, and the positions and normals that follow from them. Neither allocates.
+//! The sphere's radii, and the positions and normals that follow from them. Neither allocates,
+//! unless the last mesh is still being drawn.
 
 use super::field::{Field, SkewedLayer};
 use super::mesh::{Floats, Mesh};
@@ -8,6 +9,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::{Vec2, Vec3};
 use std::f32::consts::{PI, TAU};
+use std::sync::Arc;
 
 pub const MIN_RADIUS: f32 = 0.55;
 pub const MAX_RADIUS: f32 = 1.45;
@@ -24,7 +26,7 @@ pub struct Sphere {
     rounded_radii: Floats,
     sparse_rows: SparseRows,
     relief_row: Floats,
-    mesh: Mesh,
+    mesh: Arc<Mesh>,
 }
 
 impl Sphere {
@@ -42,7 +44,7 @@ impl Sphere {
             rounded_radii: Floats::filled(1.0, mesh.grid.slots()),
             sparse_rows: SparseRows::new(&mesh.grid),
             relief_row: Floats::filled(0.0, mesh.stride()),
-            mesh,
+            mesh: Arc::new(mesh),
         }
     }
 
@@ -62,7 +64,7 @@ impl Sphere {
         dispatch!(self.level, simd => self.step_rows(simd, shape, &layers));
     }
 
-    pub fn mesh(&mut self) -> &Mesh {
+    pub fn mesh(&mut self) -> &Arc<Mesh> {
         dispatch!(self.level, simd => self.fill_rows(simd));
         self.fill_pole(0, 1);
         self.fill_pole(self.segments(), self.segments() - 1);
@@ -109,7 +111,7 @@ impl Sphere {
     /// The normal of r·d is r·d − ∇r, and on a grid ∇r is two differences.
     #[inline(always)]
     fn fill_rows<S: Simd>(&mut self, simd: S) {
-        let Mesh { grid, planes } = &mut self.mesh;
+        let Mesh { grid, planes } = Arc::make_mut(&mut self.mesh);
         let (stride, lanes, slots) = (grid.stride, S::f32s::LEN, grid.slots());
         let (planes, rounded_radii) = (&mut planes[..], &self.rounded_radii[..]);
         let per_two_rows = grid.segments as f32 / TAU;
@@ -148,7 +150,7 @@ impl Sphere {
 
     /// A pole has one normal, from the plane that best fits the ring beside it.
     fn fill_pole(&mut self, row: usize, beside: usize) {
-        let Mesh { grid, planes } = &mut self.mesh;
+        let Mesh { grid, planes } = Arc::make_mut(&mut self.mesh);
         let (pole, ring) = (grid.ring(row), grid.ring(beside));
         let radius = self.radii[grid.slot(row, 0)];
         let heights = &self.rounded_radii[beside * grid.stride..][..grid.segments];

@@ -3,8 +3,8 @@
 
 use super::IDLE_TIMEOUT;
 use crate::lock;
-use crate::render::{Alpha, Offscreen, Picture, Snapshot, WarmUp};
-use crate::scene::{SharedScene, Viewer};
+use crate::playhead::{SharedShow, Viewer};
+use crate::render::{Alpha, Offscreen, Picture, WarmUp};
 use crate::threads::finish_within;
 use anyhow::{Result, anyhow, bail};
 use glam::UVec2;
@@ -21,7 +21,7 @@ const CHECK_FOR_STOP_EVERY: Duration = Duration::from_millis(20);
 const WAIT_FOR_THE_DEVICE: Duration = Duration::from_secs(2);
 
 pub struct Camera {
-    scene: Arc<SharedScene>,
+    show: Arc<SharedShow>,
     queue: Mutex<Queue>,
     queue_changed: Condvar,
 }
@@ -41,8 +41,8 @@ struct Order {
 }
 
 impl Camera {
-    pub fn new(scene: Arc<SharedScene>) -> Self {
-        Self { scene, queue: Mutex::default(), queue_changed: Condvar::new() }
+    pub fn new(show: Arc<SharedShow>) -> Self {
+        Self { show, queue: Mutex::default(), queue_changed: Condvar::new() }
     }
 
     /// Waits for the next frame, unless `stop` is set first. The target for its size is kept for as
@@ -99,7 +99,7 @@ impl Camera {
 
     /// The device outlasts a short gap, so that a viewer who reconnects finds it ready.
     fn draw_while_asked(&self) {
-        let (viewer, mut studio, mut due) = (self.scene.viewer(), None, Instant::now());
+        let (viewer, mut studio, mut due) = (self.show.viewer(), None, Instant::now());
         while let Some(orders) = self.next_orders(due) {
             due = (due + FRAME_PERIOD).max(Instant::now());
             let outcome = Studio::fill(&mut studio, &viewer, &orders);
@@ -129,7 +129,6 @@ struct Studio {
     /// Draws nothing itself. The others share its device and shaders.
     first: Offscreen,
     targets: HashMap<UVec2, Target>,
-    snapshot: Option<Snapshot>,
 }
 
 struct Target {
@@ -140,22 +139,21 @@ struct Target {
 impl Studio {
     fn open() -> Result<Self> {
         let first = Offscreen::new(UVec2::ONE, Alpha::Straight)?;
-        Ok(Self { _warm_up: first.warm_up(), first, targets: HashMap::new(), snapshot: None })
+        Ok(Self { _warm_up: first.warm_up(), first, targets: HashMap::new() })
     }
 
     /// Draws each size once, for all who asked for it.
     fn fill(slot: &mut Option<Self>, viewer: &Viewer, orders: &[Order]) -> Result<()> {
-        let Self { first, targets, snapshot, .. } = match slot {
+        let Self { first, targets, .. } = match slot {
             Some(studio) => studio,
             None => slot.insert(Self::open()?),
         };
-        // The scene is locked for this statement alone.
-        let snapshot = Snapshot::take(snapshot, &viewer.advance().frame());
+        let frame = viewer.advance().frame;
         targets.retain(|_, target| target.latest.strong_count() > 0);
         for size in HashSet::<UVec2>::from_iter(orders.iter().map(|order| order.size)) {
             let old = targets.remove(&size);
             let mut offscreen = old.map_or_else(|| first.sibling(size), |old| Ok(old.offscreen))?;
-            let picture = Arc::new(offscreen.draw_snapshot(snapshot)?);
+            let picture = Arc::new(offscreen.draw(&frame)?);
             targets.insert(size, Target { offscreen, latest: Arc::downgrade(&picture) });
             for order in orders.iter().filter(|order| order.size == size) {
                 _ = order.reply.send(Ok(picture.clone()));

@@ -2,8 +2,8 @@
 
 use super::{Camera, DEFAULT_PORT, PageServer};
 use crate::lock;
+use crate::playhead::SharedShow;
 use crate::remote::bind_error;
-use crate::scene::SharedScene;
 use anyhow::Result;
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 use std::sync::{Arc, Mutex};
@@ -66,8 +66,8 @@ fn listen(port: u16, tries: usize) -> Result<TcpListener> {
 }
 
 impl BrowserSource {
-    pub fn new(scene: Arc<SharedScene>) -> Self {
-        Self { camera: Arc::new(Camera::new(scene)), state: Mutex::default() }
+    pub fn new(show: Arc<SharedShow>) -> Self {
+        Self { camera: Arc::new(Camera::new(show)), state: Mutex::default() }
     }
 
     /// With the port that it really has, which a project stores so that the address lasts.

@@ -1,19 +1,20 @@
 //! Hosts, a screen, a microphone and speech, for testing with none of them real.
 
-pub mod allocations;
 pub mod browser;
 pub mod clap;
 pub mod host;
-pub mod media;
 pub mod microphone;
 pub mod player;
 pub mod screen;
-pub mod speech;
 mod usage;
 pub mod vst3;
 
 #[allow(unused_imports, reason = "the benchmarks use only some")]
 pub use usage::{ONE_ARENA, Usage, status_field, wake_ups_elsewhere};
+
+#[path = "../../common/mod.rs"]
+mod common;
+pub use common::*;
 
 use orbvox::lock;
 use std::path::{Path, PathBuf};
@@ -27,10 +28,6 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// Tests that draw live take turns: software rendering needs the whole machine.
 pub static TURN: Mutex<()> = Mutex::new(());
 
-pub fn orbvox() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_orbvox"))
-}
-
 /// Only `cargo xtask` says where the bundles are, once it has brought them up to date.
 pub fn bundle(name: &str) -> PathBuf {
     let folder = std::env::var_os("ORBVOX_FRESH_BUNDLES");
@@ -38,32 +35,6 @@ pub fn bundle(name: &str) -> PathBuf {
     let path = Path::new(&folder).join(name);
     assert!(path.exists(), "{} is missing: run `cargo xtask test`", path.display());
     path
-}
-
-pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name)
-}
-
-pub fn ffmpeg() -> Command {
-    let mut command = Command::new("ffmpeg");
-    command.args(["-nostdin", "-loglevel", "error"]);
-    command
-}
-
-fn finish(command: &mut Command) -> Output {
-    command.output().unwrap_or_else(|error| panic!("cannot start {command:?}: {error}"))
-}
-
-/// The standard output of a command that must succeed.
-pub fn succeeds(command: &mut Command) -> Vec<u8> {
-    let Output { status, stdout, stderr } = finish(command);
-    let said = String::from_utf8_lossy(&stderr);
-    assert!(status.success(), "{command:?}: {status}\n{said}{}", String::from_utf8_lossy(&stdout));
-    stdout
-}
-
-pub fn prints(command: &mut Command) -> String {
-    String::from_utf8(succeeds(command)).unwrap()
 }
 
 /// The message of a command that must fail, and not by a panic.

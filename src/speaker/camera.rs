@@ -1,0 +1,40 @@
+//! The fixed camera. The frame's shorter side always holds the largest body at scale 1.
+
+use super::Look;
+use crate::body::sphere::MAX_RADIUS;
+use glam::{Mat4, Vec2, Vec3};
+
+pub const DISTANCE: f32 = 7.0;
+/// Up to this scale nothing is cut off. It leaves room for the deepest breath.
+pub const FITTING_SCALE: f32 = 1.04;
+const FRAMED_RADIUS: f32 = MAX_RADIUS * FITTING_SCALE;
+
+fn half_view_tangent() -> f32 {
+    (FRAMED_RADIUS / DISTANCE).asin().tan()
+}
+
+/// `extent` is the target's size, in units of the frame's shorter side.
+pub fn clip_from_world(extent: Vec2) -> Mat4 {
+    let vertical_view = 2.0 * (half_view_tangent() * extent.y).atan();
+    let (near, far) = (DISTANCE - 2.0 * FRAMED_RADIUS, DISTANCE + 2.0 * FRAMED_RADIUS);
+    glam::camera::rh::proj::directx::perspective(vertical_view, extent.x / extent.y, near, far)
+        * Mat4::from_translation(Vec3::NEG_Z * DISTANCE)
+}
+
+/// The camera, in the world's axes and the body's units.
+pub fn eye(look: &Look) -> Vec3 {
+    Vec3::Z * DISTANCE / look.scale
+}
+
+/// The direction, from the body's centre, of what lies under a point. The point is measured from
+/// the frame's centre, upward, in units of its shorter side.
+pub fn pick(look: &Look, point: Vec2) -> Option<Vec3> {
+    let eye = eye(look);
+    let ray = (2.0 * half_view_tangent() * point).extend(-1.0).normalize();
+    let nearest = eye - ray * eye.dot(ray);
+    // Bumps stand out past the unit sphere.
+    (nearest.length() < 1.15).then(|| {
+        let hit = nearest - ray * (1.0 - nearest.length_squared()).max(0.0).sqrt();
+        hit.normalize()
+    })
+}

@@ -1,0 +1,143 @@
+//! One voice with its body and look, tick by tick.
+
+pub mod camera;
+mod look;
+mod states;
+
+pub use look::Look;
+
+use crate::body::glide::Pace;
+use crate::body::sphere::SpherePose;
+use crate::body::{BODIES, Body, Moods, Pose, SPHERE, Senses};
+use crate::hearing::{Analyser, BINS, Hop, Reading, TICK_SECONDS};
+use crate::settings::{Action, Param, Settings, State};
+use look::MovingLook;
+use states::States;
+
+/// All that the renderer needs to draw one speaker.
+#[derive(Clone)]
+pub struct SpeakerFrame {
+    pub look: Look,
+    /// For each body that has a share of the picture.
+    pub poses: [Option<Pose>; BODIES.len()],
+}
+
+impl SpeakerFrame {
+    pub fn sphere(&self) -> Option<&SpherePose> {
+        match self.poses[SPHERE].as_ref()? {
+            Pose::Sphere(pose) => Some(pose),
+            Pose::Dials(_) => None,
+        }
+    }
+}
+
+pub struct Speaker {
+    settings: Settings,
+    analyser: Analyser,
+    reading: Reading,
+    /// The state that a MIDI note holds.
+    held: State,
+    states: States,
+    look: MovingLook,
+    bodies: [Box<dyn Body>; BODIES.len()],
+    ticks: u64,
+}
+
+impl Speaker {
+    pub fn new(settings: Settings) -> Self {
+        Self {
+            analyser: Analyser::default(),
+            reading: Reading::default(),
+            held: State::Auto,
+            states: States::default(),
+            look: MovingLook::new(&settings),
+            bodies: BODIES.each_ref().map(|kind| (kind.new)(&settings)),
+            ticks: 0,
+            settings,
+        }
+    }
+
+    /// These settings in mid-syllable, on a mesh that is fine enough for a thumbnail.
+    pub fn portrait(settings: Settings) -> Self {
+        let mut speaker =
+            Self::new(settings.with([(Param::Resolution, 72.0), (Param::Response, 1.0)]));
+        let Self { settings, look, bodies, .. } = &mut speaker;
+        let (push, mixed) = (0.15 * settings[Param::Reactivity], glam::Vec3::new(0.3, 0.1, 0.0));
+        let reading = &Reading { active: true, push, mixed, ..Reading::default() };
+        let bins = &std::array::from_fn(|bin| {
+            (150.0 + 40.0 * (bin as f32 / 7.0).cos() - 0.35 * bin as f32) as u8
+        });
+        let moods = Moods { speaking: 1.0, ..Moods::default() };
+        look.tick(reading, settings, Pace::of_tick(0, settings));
+        for body in bodies {
+            (0..4).for_each(|_| body.tick(&Senses { tick: 0, reading, bins, moods, settings }));
+        }
+        speaker
+    }
+
+    /// It shows from the next tick on.
+    pub fn apply(&mut self, action: Action) {
+        match action {
+            Action::Set(param, value) => self.settings.set(param, value),
+            Action::Hold(state) => self.held = state,
+            Action::Dent(direction) => {
+                self.bodies.iter_mut().for_each(|body| body.touch(direction))
+            }
+            Action::Lost(_) => {}
+        }
+    }
+
+    /// The first half of a tick. Whose turn it is depends on what every speaker heard.
+    pub fn listen(&mut self, hop: &Hop) -> Reading {
+        self.reading = self.analyser.tick(hop, &self.settings);
+        self.reading
+    }
+
+    /// The second half of a tick. `turn` is the state that the conversation gives.
+    pub fn act(&mut self, turn: State) {
+        let (settings, reading, tick) = (&self.settings, &self.reading, self.ticks);
+        let chosen = [self.held, settings.state()].into_iter().find(|&state| state != State::Auto);
+        self.states.tick(chosen.unwrap_or(turn), settings);
+        self.look.tick(reading, settings, Pace::of_tick(tick, settings));
+        let (bins, moods) = (self.analyser.bins(), self.states.moods);
+        let senses = Senses { tick, reading, bins, moods, settings };
+        self.bodies.iter_mut().for_each(|body| body.tick(&senses));
+        self.ticks += 1;
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn reading(&self) -> Reading {
+        self.reading
+    }
+
+    pub fn bins(&self) -> &[u8; BINS] {
+        self.analyser.bins()
+    }
+
+    /// Never `Auto`.
+    pub fn state(&self) -> State {
+        self.states.shown()
+    }
+
+    pub fn moods(&self) -> Moods {
+        self.states.moods
+    }
+
+    /// The latest tick, with spin and breathing a little after it.
+    pub fn frame(&mut self, seconds_after_tick: f64) -> SpeakerFrame {
+        let look = self.look.at(self.ticks as f64 * TICK_SECONDS + seconds_after_tick);
+        let mut shares = look.bodies.into_iter();
+        let pose = |body: &mut Box<dyn Body>| {
+            (shares.next() > Some(0.0)).then(|| body.pose(seconds_after_tick))
+        };
+        SpeakerFrame { poses: self.bodies.each_mut().map(pose), look }
+    }
+
+    /// Gives up deforming for all but the latest ticks.
+    pub fn forget_all_but(&mut self, ticks: usize) {
+        self.bodies.iter_mut().for_each(|body| body.forget_all_but(ticks));
+    }
+}

@@ -1,0 +1,13 @@
+//! Tests of the library, which need no bundle and no screen.
+#![cfg(target_os = "linux")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bodies;
+mod frames;
+mod fuzz;
+mod hearing;
+mod hostile_audio;
+mod layout;
+mod picture;
