@@ -27,6 +27,9 @@ struct TickLine<'a> {
     active: bool,
     push: f32,
     state: &'static str,
+    voice: f32,
+    pitch: f32,
+    mouth: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     bins: Option<&'a [u8]>,
 }

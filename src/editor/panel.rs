@@ -14,10 +14,11 @@ fn sliders(ui: &mut Ui, edits: &mut Edits, params: &[Param]) {
 }
 
 pub fn voice(ui: &mut Ui, edits: &mut Edits) {
+    choice(ui, edits, Param::Hears);
     switch(ui, edits, Param::AutoLevel);
     sliders(ui, edits, &[Param::Gain, Param::Delay]);
     heading(ui, "Reaction");
-    sliders(ui, edits, &[Param::Reactivity, Param::Response, Param::Transients]);
+    sliders(ui, edits, &[Param::Expression, Param::Reactivity, Param::Response, Param::Transients]);
     heading(ui, "Bands");
     sliders(ui, edits, &[Param::Bass, Param::Mid, Param::Treble]);
 }

@@ -1,6 +1,6 @@
 //! Four bands, their smoothing, and the push that they give.
 
-use super::BINS;
+use super::{BINS, Mouth};
 use crate::settings::{Param, Settings};
 use glam::{Vec3, Vec4};
 
@@ -23,6 +23,13 @@ pub struct Reading {
     /// The level before any gain, and whether it stands over the room's noise.
     pub input_db: f32,
     pub has_sound: bool,
+    /// 0 … 1: how sure it is that this is a voice.
+    pub voice: f32,
+    /// 0 when there is none.
+    pub pitch_hz: f32,
+    /// The pitch within this speaker's own range, from −1 to 1. It is 0 when there is none.
+    pub intonation: f32,
+    pub mouth: Mouth,
 }
 
 #[derive(Default)]

@@ -41,6 +41,12 @@ pub fn load_fields(instance: &Instance, fields: &BTreeMap<String, String>) -> Ve
 /// Leaves exactly our parameters, each of the right type and within its range. The framework checks
 /// nothing. A missing value takes its default, so that a load never depends on what came before.
 pub fn sanitise(state: &mut PluginState) {
+    let version = state.fields.get("format").and_then(|version| version.parse().ok());
+    if version.unwrap_or(1) < 2_u32 {
+        for (param, value) in Param::AS_IN_VERSION_1 {
+            state.params.entry(param.spec().id.to_owned()).or_insert(ParamValue::F32(value));
+        }
+    }
     let sanitised = Param::ALL.map(Param::spec).map(|spec| {
         let value = match state.params.get(spec.id) {
             Some(ParamValue::F32(fraction)) if spec.lane.reversed => fraction.clamp(0.0, 1.0),

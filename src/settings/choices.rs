@@ -52,3 +52,5 @@ choices!(State {
 });
 
 choices!(Background { Gradient = "gradient", Solid = "solid", Transparent = "transparent" });
+
+choices!(Hears { Voice = "voice", Anything = "anything" });

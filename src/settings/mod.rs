@@ -7,7 +7,7 @@ mod params;
 mod spec;
 
 pub use action::Action;
-pub use choices::{BODY_IDS, Background, SKIN_IDS, State};
+pub use choices::{BODY_IDS, Background, Hears, SKIN_IDS, State};
 pub use params::{ColorParams, Param};
 pub use spec::{Group, Kind, Lane, Spec};
 
@@ -72,6 +72,10 @@ impl Settings {
 
     pub fn background(&self) -> Background {
         Background::ALL[self[Param::Background] as usize]
+    }
+
+    pub fn hears(&self) -> Hears {
+        Hears::ALL[self[Param::Hears] as usize]
     }
 
     /// The mixed level above which the voice is active.

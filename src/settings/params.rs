@@ -1,6 +1,6 @@
 //! The table of parameters. Ids, ranges and skews are permanent: saved lanes depend on them.
 
-use super::choices::{BODY_IDS, Background, SKIN_IDS, State};
+use super::choices::{BODY_IDS, Background, Hears, SKIN_IDS, State};
 use super::spec::{Group, Kind, Lane, SWITCH, Spec};
 
 type Values = (Kind, Lane);
@@ -138,6 +138,10 @@ params! {
     Seed "seed" "Seed" Shape whole(0.0, 999_999.0), 0.0, "Picks another pattern of bumps";
     Resolution "resolution" "Resolution" Shape whole(32.0, 512.0), 180.0,
         "Segments around the sphere. More are smoother and cost more";
+    Expression "expression" "Expression" Response amount(1.0), 1.0,
+        "How much the body shows vowels, pitch and its state. At 0 it follows loudness alone";
+    Hears "hears" "Hears" Voice choice(Hears::IDS), 0.0,
+        "Whether only a voice moves the body, or any sound, such as music";
 }
 
 /// The three parameters of one colour, which text may also set at once as `id=#rrggbb`.
@@ -171,10 +175,15 @@ impl Param {
     pub const BACKGROUND: [Self; 4] =
         [Self::Background, Self::BackdropHue, Self::BackdropSaturation, Self::BackdropBrightness];
 
+    /// What version 1 of a project or a take stands for: it had no such parameters, and these values
+    /// keep its picture.
+    pub const AS_IN_VERSION_1: [(Self, f32); 2] =
+        [(Self::Expression, 0.0), (Self::Hears, Hears::Anything as u8 as f32)];
+
     /// Presets store the look, and leave alone what suits one voice and set-up.
     pub fn is_part_of_look(self) -> bool {
-        use Param::{AutoLevel, Delay, Gain, Sensitivity, State};
-        !matches!(self, Sensitivity | Gain | AutoLevel | Delay | State)
+        use Param::{AutoLevel, Delay, Expression, Gain, Hears, Sensitivity, State};
+        !matches!(self, Sensitivity | Gain | AutoLevel | Delay | State | Expression | Hears)
     }
 
     pub fn is_part_of_background(self) -> bool {
@@ -203,7 +212,7 @@ mod tests {
             color1_brightness color2_hue color2_saturation color2_brightness color3_hue \
             color3_saturation color3_brightness backdrop_hue backdrop_saturation \
             backdrop_brightness background shininess glow opacity wireframe scale rotation_x \
-            rotation_y rotation_z spin_x spin_y spin_z seed resolution";
+            rotation_y rotation_z spin_x spin_y spin_z seed resolution expression hears";
         assert_eq!(Param::ALL.map(|param| param.spec().id).join(" "), ids);
     }
 
@@ -216,6 +225,7 @@ mod tests {
             (Param::Skin, skins),
             (Param::Body, "sphere black_hole face iris reactor"),
             (Param::State, "auto idle listening thinking speaking"),
+            (Param::Hears, "voice anything"),
             (Param::Background, "gradient solid transparent"),
         ] {
             assert_eq!(param.spec().range(), ids.replace(' ', ", "));

@@ -14,7 +14,7 @@ const MAX_BYTES: u64 = 64 * 1024;
 
 #[derive(Serialize, Deserialize)]
 pub struct Label {
-    version: u32,
+    pub version: u32,
     /// Projects name their takes by this, since a folder's name can change or be used again.
     pub id: String,
     /// The host's name for the track. It may be empty.

@@ -13,6 +13,7 @@ mod writer;
 pub use open_take::au_header;
 pub use recorder::{Recorder, Status};
 
+use crate::settings::{Action, Param};
 use crate::store::preset::Library;
 use crate::store::timeline::{self, Cue, LONGEST_LINE};
 use anyhow::{Context, Result, ensure};
@@ -35,6 +36,7 @@ pub fn user_folder() -> PathBuf {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Take {
     pub folder: PathBuf,
+    version: u32,
     pub id: String,
     pub track: String,
     pub seconds: f64,
@@ -51,9 +53,9 @@ impl Take {
             let rate = u32::from_be_bytes(header.as_chunks().0[4]);
             ensure!(rate > 0 && header == au_header(rate, 2), "{AUDIO} is not as it was recorded");
             let frames = (audio.metadata()?.len() - header.len() as u64) / FRAME_BYTES;
-            let Label { id, track, start_seconds, .. } = Label::read(folder)?;
+            let Label { version, id, track, start_seconds } = Label::read(folder)?;
             let seconds = frames as f64 / f64::from(rate);
-            Ok(Self { folder: folder.to_owned(), id, track, seconds, start_seconds })
+            Ok(Self { folder: folder.to_owned(), version, id, track, seconds, start_seconds })
         };
         read().with_context(|| format!("{} is no take", folder.display()))
     }
@@ -91,7 +93,10 @@ impl Take {
             whole.map(|line| timeline::parse_line(number, line, &presets, &|_| true)).transpose()
         };
         let lines = (1..).map_while(move |number| next_line(number).transpose());
-        Ok(lines.flat_map(move |cues| match cues {
+        let implied = Param::AS_IN_VERSION_1.into_iter().filter(|_| self.version < 2);
+        let implied =
+            implied.map(|(param, value)| Cue { seconds: 0.0, action: Action::Set(param, value) });
+        Ok(std::iter::once(Ok(implied.collect())).chain(lines).flat_map(move |cues| match cues {
             Ok(cues) => cues.into_iter().map(Ok).collect(),
             Err(error) => vec![Err(error.context(format!("cannot read {}", file.display())))],
         }))

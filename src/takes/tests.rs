@@ -101,14 +101,21 @@ fn files_that_a_crash_cut_anywhere_still_read() {
 #[test]
 fn the_fixture_of_each_version_opens_whole() {
     let fixtures = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    for (name, id, track) in
-        [("take-1.take", "take-1", ""), ("take-2.take", "5d1c0e6a9b7f3482", "Host / Åsa")]
-    {
+    for (name, id, track, shows) in [
+        ("take-1.take", "take-1", "", (0.0, "anything")),
+        ("take-2.take", "5d1c0e6a9b7f3482", "Host / Åsa", (0.7, "voice")),
+    ] {
         let take = Take::open(&fixtures.join(name)).unwrap();
         assert_eq!(
             (&*take.id, &*take.track, take.start_seconds, take.seconds),
             (id, track, 12.5, 0.5)
         );
+        let sets = take.cues().unwrap().filter_map(|cue| match cue.unwrap().action {
+            Action::Set(param, value) => Some((param, value)),
+            _ => None,
+        });
+        let settings = crate::settings::Settings::default().with(sets);
+        assert_eq!((settings[Param::Expression], settings.hears().id()), shows);
         let dent = Action::Dent(glam::Vec3::new(0.0, -1.0, 0.0));
         assert_eq!(
             later_cues(&take),

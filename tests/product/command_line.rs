@@ -49,7 +49,7 @@ fn lists_print_the_id_first() {
         let text = prints(orbvox().args(["list", what]));
         text.lines().map(|line| line.split(' ').next().unwrap().to_owned()).collect()
     };
-    assert_eq!((ids("params").len(), &*ids("params")[0]), (52, "sensitivity"));
+    assert_eq!((ids("params").len(), &*ids("params")[0]), (54, "sensitivity"));
     assert_eq!((ids("skins").len(), &*ids("skins")[1]), (22, "banded"));
     assert_eq!(ids("bodies"), ["sphere", "black_hole", "face", "iris", "reactor"]);
     assert!(ids("presets").len() >= 16 && ids("presets")[0] == "aurora");

@@ -62,6 +62,8 @@ fn the_fixture_of_each_version_opens_whole() {
             (serde_json::from_str(&text).unwrap(), format.load());
         assert!(host.restore(&text));
         let now = saved(&mut *host);
+        let shows = [Param::Expression, Param::Hears].map(|param| host.value(param));
+        assert_eq!(shows, [[0.0, 1.0], [0.7, 0.0]][version - 1]);
         stored["fields"]["format"] = json!("2");
         for part in ["params", "fields"] {
             for (key, value) in stored[part].as_object().unwrap() {
