@@ -54,6 +54,9 @@ fn print_ticks(replay: &mut Replay, with_bins: bool) -> Result<()> {
             active: reading.active,
             push: reading.push,
             state: replay.show().lead().state().id(),
+            voice: reading.voice,
+            pitch: reading.pitch_hz,
+            mouth: reading.mouth.strongest().id(),
             bins: with_bins.then_some(replay.show().lead().bins()),
         };
         serde_json::to_writer(&mut out, &line).map_err(std::io::Error::from)?;
