@@ -1,11 +1,15 @@
 //! From sound to numbers: resampling, auto level, the spectrum, bands and push.
 
+mod articulation;
 mod auto_level;
 mod bands;
 mod demo_voice;
 mod fold;
+mod intonation;
 mod mouth;
+mod narrow;
 mod noise_floor;
+mod pitch;
 mod presence;
 mod resample;
 mod spectrum;
@@ -19,8 +23,11 @@ pub use resample::Resampler;
 pub use spectrum::{BINS, WINDOW};
 
 use crate::settings::{Param, Settings};
+use articulation::Articulation;
 use auto_level::AutoLevel;
 use bands::Bands;
+use narrow::Narrow;
+use pitch::PitchTracker;
 use spectrum::Spectrum;
 
 pub const SAMPLE_RATE: usize = 48_000;
@@ -39,6 +46,9 @@ pub struct Analyser {
     spectrum: Spectrum,
     auto_level: AutoLevel,
     bands: Bands,
+    narrow: Narrow,
+    pitch: PitchTracker,
+    articulation: Articulation,
 }
 
 impl Analyser {
@@ -49,11 +59,15 @@ impl Analyser {
         let (auto_gain_db, has_sound) = self.auto_level.gain_db(loudness);
         let auto_gain_db = if settings.is_on(Param::AutoLevel) { auto_gain_db } else { 0.0 };
         self.spectrum.smooth(10f32.powf((auto_gain_db + settings[Param::Gain]) / 20.0));
-        Reading {
+        let mut reading = Reading {
             input_db: loudness.rms_db,
             has_sound,
             ..self.bands.tick(&self.spectrum.bytes, settings)
-        }
+        };
+        self.narrow.advance(hop);
+        let pitch = self.pitch.tick(&self.narrow);
+        self.articulation.tick(&self.narrow, pitch, has_sound, &mut reading);
+        reading
     }
 
     pub fn bins(&self) -> &[u8; BINS] {
