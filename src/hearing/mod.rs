@@ -8,11 +8,13 @@ mod fold;
 mod intonation;
 mod mouth;
 mod narrow;
+pub mod network;
 mod noise_floor;
 mod pitch;
 mod presence;
 mod resample;
 mod spectrum;
+mod voice;
 
 pub use bands::{BAND_EDGES, Reading};
 pub use demo_voice::demo_voice;
@@ -21,6 +23,7 @@ pub use mouth::{Mouth, Viseme};
 pub use presence::Presence;
 pub use resample::Resampler;
 pub use spectrum::{BINS, WINDOW};
+pub use voice::{CUE_SAMPLES, Cues};
 
 use crate::settings::{Param, Settings};
 use articulation::Articulation;

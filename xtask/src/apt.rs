@@ -20,6 +20,7 @@ pub const RUN: &[&str] = &[
 pub const TEST: &[&str] = &[
     "alsa-utils",
     "ardour",
+    "bucklespring-data",
     "chromium",
     "desktop-file-utils",
     "espeak-ng",
@@ -27,6 +28,7 @@ pub const TEST: &[&str] = &[
     "openbox",
     "pulseaudio",
     "pulseaudio-utils",
+    "python3-venv",
     "shellcheck",
     "xdotool",
     "xvfb",

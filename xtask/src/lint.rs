@@ -19,8 +19,28 @@ pub fn check(workspace: &Workspace) -> Result<()> {
         &[&["--config", "benches/browser/eslint.config.js"], &scripts[..]].concat(),
     )?;
     tool("benches/browser/node_modules/.bin/tsc", &["--project", "benches/browser"])?;
+    check_python(workspace)?;
     tool("desktop-file-validate", &["packaging/orbvox.desktop"])?;
     tool("shellcheck", &[".ci/run"])
+}
+
+/// The training libraries are large, so only NumPy is installed beside the tools.
+fn check_python(workspace: &Workspace) -> Result<()> {
+    let environment = workspace.root.join("target/python-lint");
+    let python = environment.join("bin/python");
+    if !environment.join("bin/pip").exists() {
+        run(Command::new("python3").args(["-m", "venv"]).arg(&environment))?;
+    }
+    let module = |line: &str| {
+        let mut command = Command::new(&python);
+        run(command.arg("-m").args(line.split(' ')).current_dir(workspace.root.join("training")))
+    };
+    module(
+        "pip install --quiet --disable-pip-version-check ruff==0.17.8 mypy==2.5.0 numpy==2.4.6",
+    )?;
+    module("ruff format --check --quiet")?;
+    module("ruff check --quiet")?;
+    module("mypy .")
 }
 
 pub fn install_node_modules(workspace: &Workspace) -> Result<()> {

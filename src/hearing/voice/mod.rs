@@ -1,0 +1,2 @@
+mod cues;
+pub use cues::{CUE_SAMPLES, Cues};
