@@ -93,7 +93,12 @@ pub enum Command {
     #[command(after_help = RENDER_EXAMPLES)]
     Render(RenderOptions),
     /// Print one item a line, id first
-    List { what: Listing },
+    List {
+        what: Listing,
+        /// Print one JSON array instead
+        #[arg(long)]
+        json: bool,
+    },
     /// Check the GPU, audio inputs, ffmpeg and plugin folders, and say how to mend what is missing
     Doctor,
     /// Print the script that completes this command in a shell

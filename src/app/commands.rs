@@ -1,13 +1,8 @@
 //! The commands that need no display.
 
-use super::arguments::{AnalyseOptions, Arguments, Listing, RenderOptions};
-use super::input;
-use crate::body::applies;
-use crate::body::sphere::SKINS;
+use super::arguments::{AnalyseOptions, Arguments, RenderOptions};
 use crate::export::{self, Format, Progress, Replay, Report};
 use crate::media::{Cancel, until_cancelled};
-use crate::settings::{BODY_IDS, Param};
-use crate::store::preset::{Library, Preset};
 use anyhow::Result;
 use clap::CommandFactory;
 use serde::Serialize;
@@ -109,36 +104,6 @@ fn with_progress_bar<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
         let _working = working;
         work()
     })
-}
-
-pub fn list(what: Listing) -> Result<()> {
-    let rows: Vec<(String, String)> = match what {
-        Listing::Params => Vec::from(Param::ALL.map(Param::spec).map(|spec| {
-            let default = spec.format(spec.default);
-            (spec.id.into(), format!("{}. Default {default}; {}", spec.help, spec.range()))
-        })),
-        Listing::Skins => (SKINS.iter())
-            .map(|skin| (skin.id.into(), format!("uses {} of the 3 colours", skin.colors)))
-            .collect(),
-        Listing::Bodies => BODY_IDS.iter().map(|&id| (id.into(), String::new())).collect(),
-        Listing::Presets => (Library::of_user().all())
-            .filter_map(|preset| preset.inspect_err(|error| eprintln!("{error:#}")).ok())
-            .map(|Preset { name, settings }| {
-                let shown = if applies(Param::Skin, &settings) { Param::Skin } else { Param::Body };
-                (name, shown.spec().format(settings[shown]))
-            })
-            .collect(),
-        Listing::Devices => {
-            input::list_devices().into_iter().map(|device| (device.id, device.name)).collect()
-        }
-    };
-    if rows.is_empty() {
-        eprintln!("None found.");
-    }
-    let width = rows.iter().map(|(id, _)| id.len()).max().unwrap_or(0);
-    Ok(rows.iter().try_for_each(|(id, text)| {
-        writeln!(stdout(), "{}", format!("{id:width$}  {text}").trim_end())
-    })?)
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Result<()> {

@@ -6,6 +6,7 @@ mod console;
 mod doctor;
 mod event_loop;
 mod input;
+mod list;
 mod memory;
 mod midi;
 mod plugin_folders;
@@ -32,7 +33,7 @@ pub fn main() -> ExitCode {
         None => window::run(arguments.window).map(succeeded),
         Some(Command::Analyse(options)) => commands::analyse(options),
         Some(Command::Render(options)) => commands::render(options),
-        Some(Command::List { what }) => commands::list(what).map(succeeded),
+        Some(Command::List { what, json }) => list::print(what, json).map(succeeded),
         Some(Command::Doctor) => doctor::report().map(succeeded),
         Some(Command::Completions { shell }) => commands::completions(shell).map(succeeded),
     };

@@ -153,7 +153,8 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("settings.toml");
         saved.save(&path).unwrap();
-        assert_eq!(std::fs::read_to_string(path).unwrap(), FIXTURE);
+        let added = "expression = 1\nhears = \"voice\"\n";
+        assert_eq!(std::fs::read_to_string(path).unwrap(), FIXTURE.to_owned() + added);
     }
 
     #[test]

@@ -12,6 +12,7 @@ use crate::store::random_look;
 use egui::{Align, Layout, RichText, Ui, vec2};
 
 const BOTTOM_HEIGHT: f32 = 65.0;
+const METER_WIDTH: f32 = 100.0;
 
 pub fn top(ui: &mut Ui, edits: &mut Edits, presets: &mut Presets, navigation: &mut Navigation) {
     ui.horizontal(|ui| {
@@ -48,16 +49,20 @@ pub fn bottom(ui: &mut Ui, edits: &mut Edits, Moment { reading, bins, .. }: &Mom
     ui.horizontal_top(|ui| {
         let gap = 16.0;
         ui.spacing_mut().item_spacing.x = gap;
-        let controls_width = (ui.available_width() - 100.0).clamp(0.0, 300.0);
+        let controls_width = (ui.available_width() - 2.0 * (METER_WIDTH + gap)).clamp(0.0, 300.0);
         let column = Layout::top_down(Align::LEFT);
         ui.allocate_ui_with_layout(vec2(controls_width, BOTTOM_HEIGHT), column, |ui| {
             slider(ui, edits, Param::Sensitivity);
             widgets::choice(ui, edits, Param::State);
         });
-        let spectrum_width = ui.available_width() - 120.0 - gap;
+        let spectrum_width = ui.available_width() - 2.0 * (METER_WIDTH + gap);
         if spectrum_width > 90.0 {
             meters::spectrum(ui, vec2(spectrum_width, BOTTOM_HEIGHT), bins, reading);
         }
+        ui.allocate_ui_with_layout(vec2(METER_WIDTH, BOTTOM_HEIGHT), column, |ui| {
+            meters::pitch(ui, reading);
+            meters::mouth(ui, reading);
+        });
         ui.vertical(|ui| {
             meters::level(ui, reading, edits.settings().threshold());
             meters::push(ui, reading);

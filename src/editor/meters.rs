@@ -1,7 +1,8 @@
-//! Shows why the body moves or does not: the spectrum, its bands, the level and the push.
+//! Shows why the body moves or does not: the spectrum, its bands, the level, the push, and the
+//! voice's pitch and mouth.
 
 use super::theme;
-use crate::hearing::{BAND_EDGES, BINS, Reading};
+use crate::hearing::{BAND_EDGES, BINS, Reading, Viseme};
 use egui::{
     Align2, Color32, Mesh, Rect, Role, Sense, Shape, Ui, Vec2, WidgetInfo, lerp, pos2, vec2,
 };
@@ -71,7 +72,41 @@ pub fn push(ui: &mut Ui, reading: &Reading) {
     meter(ui, "Push", help, reading.push, reading.push, theme::ACCENT);
 }
 
+pub fn pitch(ui: &mut Ui, reading: &Reading) {
+    let help = "The voice's pitch. The dot shows where it lies in this speaker's own range";
+    let hz = reading.pitch_hz;
+    let text = if hz > 0.0 { format!("{hz:.0} Hz") } else { "–".into() };
+    let bar = readout(ui, "Pitch", help, hz, &text);
+    if hz > 0.0 {
+        let x = lerp(bar.x_range().shrink(3.5), 0.5 + 0.5 * reading.intonation);
+        ui.painter().circle_filled(pos2(x, bar.center().y), 3.5, theme::VOICE);
+    }
+}
+
+pub fn mouth(ui: &mut Ui, Reading { mouth, .. }: &Reading) {
+    let help = "The shape of the mouth: a, e, i, o, u, m for closed lips, or s for a hiss";
+    let strongest = mouth.strongest();
+    let bar = readout(ui, "Mouth", help, strongest as u8 as f32, strongest.id());
+    let shapes = &Viseme::ALL[1..];
+    let width = bar.width() / shapes.len() as f32;
+    for (index, &viseme) in shapes.iter().enumerate() {
+        let cell = Rect::from_min_size(
+            bar.min + vec2(width * index as f32, 0.0),
+            vec2(width, bar.height()),
+        );
+        let color = theme::RAISED.lerp_to_gamma(theme::VOICE, mouth.share(viseme));
+        ui.painter().rect_filled(cell.shrink2(vec2(1.0, 0.0)), 2, color);
+    }
+}
+
 fn meter(ui: &mut Ui, name: &str, help: &str, value: f32, fraction: f32, color: Color32) -> Rect {
+    let bar = readout(ui, name, help, value, &format!("{value:.2}"));
+    ui.painter().rect_filled(bar.with_max_x(lerp(bar.x_range(), fraction.min(1.0))), 3, color);
+    bar
+}
+
+/// A name and a value over an empty bar, which it returns.
+fn readout(ui: &mut Ui, name: &str, help: &str, value: f32, text: &str) -> Rect {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 29.0), Sense::hover());
     response.widget_info(|| WidgetInfo {
         value: Some(value.into()),
@@ -81,9 +116,7 @@ fn meter(ui: &mut Ui, name: &str, help: &str, value: f32, fraction: f32, color: 
     let bar = Rect::from_x_y_ranges(rect.x_range(), rect.bottom() - 9.0..=rect.bottom() - 2.0);
     let painter = ui.painter();
     painter.text(rect.left_top(), Align2::LEFT_TOP, name, theme::BODY_FONT, theme::DIM);
-    let text = format!("{value:.2}");
     painter.text(rect.right_top(), Align2::RIGHT_TOP, text, theme::BODY_FONT, theme::TEXT);
     painter.rect_filled(bar, 3, theme::WELL);
-    painter.rect_filled(bar.with_max_x(lerp(bar.x_range(), fraction.min(1.0))), 3, color);
     bar
 }

@@ -12,6 +12,7 @@ mod galleries;
 mod icons;
 mod meters;
 mod navigation;
+mod no_voice;
 mod painter;
 mod panel;
 mod picture;
@@ -36,6 +37,7 @@ use crate::store::preset::Library;
 use edits::Edits;
 use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui, Vec2, vec2};
 use navigation::Navigation;
+use no_voice::NoVoiceHint;
 use presets::Presets;
 use requests::Requests;
 use std::path::Path;
@@ -77,6 +79,7 @@ pub struct Editor {
     edits: Edits,
     presets: Presets,
     navigation: Navigation,
+    no_voice: NoVoiceHint,
     requests: Requests,
     export_outcome: Option<video::Outcome>,
     /// A message, and when it was first shown.
@@ -100,6 +103,7 @@ impl Editor {
             graphics,
             presets: Presets::new(folders.presets),
             navigation: Navigation { tab: Some(Tab::Voice), controls_hidden: false },
+            no_voice: NoVoiceHint::default(),
             requests: Requests::default(),
             export_outcome: None,
             message: None,
@@ -125,6 +129,7 @@ impl Editor {
         ui.request_repaint();
         let moment = self.viewer.advance();
         self.edits.begin_frame(ui);
+        self.no_voice.hear(&moment.reading, ui.input(|input| input.stable_dt));
         self.collect_export();
 
         let room = ui.available_size();
@@ -150,6 +155,9 @@ impl Editor {
         CentralPanel::no_frame().show(ui, |ui| {
             picture::show(ui, moment.frame, &mut self.edits, &self.graphics, &mut self.requests);
             self.show_notices(ui, parts.notice.as_deref());
+            if has_room && !self.navigation.controls_hidden {
+                self.no_voice.show(ui, &mut self.edits);
+            }
             if has_room && self.navigation.controls_hidden && picture::show_controls_button(ui) {
                 self.navigation.controls_hidden = false;
             }

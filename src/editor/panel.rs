@@ -2,11 +2,11 @@
 
 use super::edits::Edits;
 use super::slider::{joint_slider, slider};
-use super::widgets::{choice, heading, switch};
+use super::widgets::{choice, heading, labelled_switch, switch};
 use super::{color_picker, theme};
 use crate::body::applies;
 use crate::body::sphere::SKINS;
-use crate::settings::{Background, Param};
+use crate::settings::{Background, Hears, Param};
 use egui::{Align2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
 
 fn sliders(ui: &mut Ui, edits: &mut Edits, params: &[Param]) {
@@ -14,7 +14,10 @@ fn sliders(ui: &mut Ui, edits: &mut Edits, params: &[Param]) {
 }
 
 pub fn voice(ui: &mut Ui, edits: &mut Edits) {
-    choice(ui, edits, Param::Hears);
+    let hears_anything = edits.settings().hears() == Hears::Anything;
+    if labelled_switch(ui, "Hear anything", Param::Hears.spec().help, hears_anything) {
+        edits.set(Param::Hears, f32::from(!hears_anything));
+    }
     switch(ui, edits, Param::AutoLevel);
     sliders(ui, edits, &[Param::Gain, Param::Delay]);
     heading(ui, "Reaction");

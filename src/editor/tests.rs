@@ -396,3 +396,19 @@ fn a_files_track_and_channel_are_picked_from_lists() {
     let pick = lock(&rig.instance.videos).pick();
     assert_eq!((pick.track, pick.channel), (Some(1), Some(3)));
 }
+
+#[test]
+fn sound_with_no_voice_is_pointed_out_and_one_click_lets_it_move_the_body() {
+    let mut rig = Rig::new();
+    let (mut tap, mut rng) = (rig.instance.hub.new_tap(1), fastrand::Rng::with_seed(22));
+    for frame in 0..300 {
+        assert!(frame > 100 || !rig.shows("but no voice"));
+        // A drum, five times a second.
+        let drum = [(); 800].map(|()| (rng.f32() - 0.5) * 0.7f32.powi(frame % 12));
+        let (voices, transport) = (&[[&drum[..]; 2]], crate::tap::Transport::Free);
+        tap.write(crate::tap::Block { voices, sample_rate: 48_000.0, transport });
+        rig.harness.step();
+    }
+    rig.click("Move to anything");
+    assert!(rig.settings().hears().id() == "anything" && !rig.shows("but no voice"));
+}

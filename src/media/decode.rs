@@ -1,7 +1,7 @@
 //! One track of any file that ffmpeg reads, as packets of floats with their times.
 
 use super::packets::{Packet, Packets};
-use super::placement::{Clock, LONGEST_BROADCAST_PAUSE_SECONDS};
+use super::placement::{LONGEST_BROADCAST_PAUSE_SECONDS, Timestamps};
 use super::recording::DEEP_SEARCH;
 use super::{Cancel, Ffmpeg, Recording, file_argument};
 use anyhow::{Error, Result};
@@ -96,7 +96,7 @@ impl Decoder {
         if self.recording.needs_deep_search {
             command.args(DEEP_SEARCH);
         }
-        let is_broadcast = matches!(self.recording.clock(track), Clock::Broadcast { .. });
+        let is_broadcast = matches!(self.recording.clock(track), Timestamps::Broadcast { .. });
         if is_broadcast {
             // ffmpeg would fill in and mend timestamps by the first sample rate, also after a change.
             command.args(["-copyts", "-fflags", "+nofillin"]);

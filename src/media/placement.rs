@@ -21,7 +21,7 @@ pub const LONGEST_BROADCAST_PAUSE_SECONDS: f64 = 120.0;
 
 /// What a file's timestamps mean.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Clock {
+pub enum Timestamps {
     /// A bare stream has none. Those that ffmpeg makes up go wrong at a change of rate.
     None,
     /// They count from the start of the file.
@@ -37,7 +37,7 @@ pub struct Placed {
 
 pub struct Placement {
     sample_rate: f64,
-    clock: Clock,
+    clock: Timestamps,
     waiting: VecDeque<Packet>,
     waiting_frames: usize,
     placed_frames: u64,
@@ -49,7 +49,7 @@ pub struct Placement {
 }
 
 impl Placement {
-    pub fn new(sample_rate: u32, clock: Clock) -> Self {
+    pub fn new(sample_rate: u32, clock: Timestamps) -> Self {
         Self {
             sample_rate: sample_rate.into(),
             clock,
@@ -64,7 +64,7 @@ impl Placement {
 
     pub fn wants_more(&self) -> bool {
         self.waiting.is_empty()
-            || self.clock != Clock::None && self.waiting_seconds() < LOOK_AHEAD_SECONDS
+            || self.clock != Timestamps::None && self.waiting_seconds() < LOOK_AHEAD_SECONDS
     }
 
     pub fn push(&mut self, packet: Packet) {
@@ -89,9 +89,9 @@ impl Placement {
     fn pause_before(&mut self, stamp: f64) -> f64 {
         let previous_stamp = self.previous_stamp.replace(stamp);
         let longest_pause = match self.clock {
-            Clock::None => return 0.0,
-            Clock::File => LONGEST_PAUSE_SECONDS,
-            Clock::Broadcast { start_seconds } => {
+            Timestamps::None => return 0.0,
+            Timestamps::File => LONGEST_PAUSE_SECONDS,
+            Timestamps::Broadcast { start_seconds } => {
                 if previous_stamp.is_none() {
                     // ffmpeg may stamp the very first packet by a rate that only comes later.
                     let first_stamp = self.latenesses().nth(1).unwrap_or(stamp);
@@ -137,7 +137,7 @@ mod tests {
 
     /// The pauses, as milliseconds before a packet, among 500 packets of 20 ms that are this late.
     fn pauses(mut late_ms: impl FnMut(i64) -> i64) -> Vec<(usize, u64)> {
-        let (mut placement, mut latest) = (Placement::new(1000, Clock::File), 0);
+        let (mut placement, mut latest) = (Placement::new(1000, Timestamps::File), 0);
         let mut packets = (0..500).map(|index| {
             latest = latest.max(20 * index + late_ms(index));
             Packet { seconds: latest as f64 / 1000.0, channels: 1, samples: vec![0.0; 20] }

@@ -1,6 +1,6 @@
 //! A file's tracks of sound, and what it claims about them.
 
-use super::placement::{Clock, LONGEST_BROADCAST_PAUSE_SECONDS};
+use super::placement::{LONGEST_BROADCAST_PAUSE_SECONDS, Timestamps};
 use super::probe::probe;
 use super::{Cancel, ogg};
 use anyhow::{Context, Result, ensure};
@@ -135,14 +135,14 @@ impl Recording {
         })
     }
 
-    pub(super) fn clock(&self, track: usize) -> Clock {
+    pub(super) fn clock(&self, track: usize) -> Timestamps {
         match &*self.container {
             "mp3" | "aac" | "loas" | "ac3" | "eac3" | "dts" | "flac" | "wav" | "w64" | "aiff"
-            | "au" => Clock::None,
+            | "au" => Timestamps::None,
             "mpegts" | "mpeg" | "hls" => {
-                Clock::Broadcast { start_seconds: self.tracks[track].late_seconds }
+                Timestamps::Broadcast { start_seconds: self.tracks[track].late_seconds }
             }
-            _ => Clock::File,
+            _ => Timestamps::File,
         }
     }
 }

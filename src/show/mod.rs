@@ -1,12 +1,13 @@
 //! Speakers, whose turn it is, and the backdrop: sound and changes in, one frame to draw out.
 //! Nothing here reads a clock. A lone speaker is a show of one.
 
+mod bleed;
 pub mod layout;
 mod turns;
 
 use crate::body::glide::Pace;
 use crate::hearing::{Analyser, Hop, Reading, TICK_SAMPLES};
-use crate::settings::{Action, Background, Param, Settings};
+use crate::settings::{Action, Background, Hears, Param, Settings};
 use crate::speaker::{Speaker, SpeakerFrame};
 use glam::Vec3;
 use turns::Turns;
@@ -104,7 +105,10 @@ impl Show {
         self.frame.backdrop = Backdrop { color, ..target };
         self.turns.hear(&self.readings);
         for (index, speaker) in self.speakers.iter_mut().enumerate() {
-            speaker.act(self.turns.step(index, speaker.settings()[Param::ThinkingTime]));
+            if speaker.settings().hears() == Hears::Voice && self.turns.is_bleed(index) {
+                speaker.ignore_what_was_heard();
+            }
+            speaker.act(self.turns.step(index, speaker.settings()));
         }
         self.ticks += 1;
     }

@@ -3,8 +3,9 @@
 //! Each microphone may also hear the other people, and auto level would raise that to full speech.
 //! So the turn goes by the balance between the inputs' own levels, pair by pair.
 
+use super::bleed::Isolation;
 use crate::hearing::{Reading, TICK_SECONDS};
-use crate::settings::State;
+use crate::settings::{Hears, Param, Settings, State};
 
 /// Slower than a room's echo dies away, so that the tail of a word keeps the word's balance.
 const RELEASE_DB_PER_TICK: f32 = 0.4;
@@ -17,10 +18,14 @@ const LEARNING_RATE: f32 = 0.05;
 /// A turn starts after this many ticks of speech. One's own is quick, since lips are watched.
 const OWN_ONSET_TICKS: u32 = 3;
 const OTHER_ONSET_TICKS: u32 = 12;
-/// A turn lasts through a pause of this length.
-const PAUSE_SECONDS: f32 = 0.8;
+/// A turn lasts through a pause of this length. Readers and orators pause for over a second.
+const PAUSE_SECONDS: f32 = 1.5;
+/// With `hears=anything`, as version 1 projects and takes have it.
+const SOUND_PAUSE_SECONDS: f32 = 0.8;
 /// Another takes the turn only once its holder has been quiet this long.
 const YIELD_SECONDS: f32 = 0.3;
+/// How long a room may go on sounding after a voice.
+const ECHO_TICKS: u32 = 30;
 
 #[derive(Default)]
 pub struct Turns {
@@ -33,6 +38,9 @@ pub struct Turns {
 
 struct Voice {
     is_active: bool,
+    ticks_since_active: u32,
+    /// From each of the others' inputs.
+    isolations: Vec<Isolation>,
     peak_db: f32,
     /// While this voice talks: how much louder its input usually is than each of the others. The
     /// microphones' gains need not match.
@@ -47,6 +55,8 @@ impl Turns {
     pub fn hear(&mut self, readings: &[Reading]) {
         self.voices.resize_with(readings.len(), || Voice {
             is_active: false,
+            ticks_since_active: u32::MAX,
+            isolations: Vec::new(),
             peak_db: SILENCE_DB,
             usual_leads_db: Vec::new(),
             state: State::Idle,
@@ -56,7 +66,10 @@ impl Turns {
             let level_db = if reading.has_sound { reading.input_db } else { SILENCE_DB };
             voice.peak_db = (voice.peak_db - RELEASE_DB_PER_TICK).max(level_db);
             voice.usual_leads_db.resize(readings.len(), FIRST_LEAD_DB);
+            voice.isolations.resize(readings.len(), Isolation::default());
             voice.is_active = reading.active;
+            voice.ticks_since_active =
+                if reading.active { 0 } else { voice.ticks_since_active.saturating_add(1) };
         }
         let nearest = (0..readings.len())
             .reduce(|best, next| if self.is_nearer(best, next) { best } else { next });
@@ -86,13 +99,31 @@ impl Turns {
     fn learn_leads(&mut self, talker: usize) {
         for other in 0..self.voices.len() {
             let lead_db = self.lead_db(talker, other);
+            self.voices[talker].isolations[other].learn(lead_db);
             let usual_db = &mut self.voices[talker].usual_leads_db[other];
             *usual_db += LEARNING_RATE * (lead_db - *usual_db);
         }
     }
 
+    /// Whether this input holds no more than another voice's bleed. Two who talk at once both count.
+    pub fn is_bleed(&self, input: usize) -> bool {
+        self.voices.iter().enumerate().any(|(source, voice)| {
+            let isolation = &voice.isolations[input];
+            // Bleed may pass for a voice a moment before its source does.
+            let may_be_talking = voice.ticks_since_active < ECHO_TICKS || isolation.is_known();
+            source != input
+                && may_be_talking
+                && self.is_nearer(source, input)
+                && isolation.explains(self.lead_db(source, input))
+        })
+    }
+
     /// Call it once after each `hear`, for each voice that has a body.
-    pub fn step(&mut self, index: usize, thinking_seconds: f32) -> State {
+    pub fn step(&mut self, index: usize, settings: &Settings) -> State {
+        let pause_seconds = match settings.hears() {
+            Hears::Voice => PAUSE_SECONDS,
+            Hears::Anything => SOUND_PAUSE_SECONDS,
+        };
         let is_alone = self.voices.len() == 1;
         let voice = &mut self.voices[index];
         if is_alone {
@@ -107,11 +138,13 @@ impl Turns {
             (_, Some(false)) if self.talking_ticks >= OTHER_ONSET_TICKS && is_free => {
                 Some(State::Listening)
             }
-            (State::Speaking, None) if voice.quiet_seconds > PAUSE_SECONDS => Some(State::Idle),
-            (State::Listening, None) if voice.quiet_seconds > PAUSE_SECONDS => {
+            (State::Speaking, None) if voice.quiet_seconds > pause_seconds => Some(State::Idle),
+            (State::Listening, None) if voice.quiet_seconds > pause_seconds => {
                 Some(State::Thinking)
             }
-            (State::Thinking, None) if voice.quiet_seconds > thinking_seconds => Some(State::Idle),
+            (State::Thinking, None) if voice.quiet_seconds > settings[Param::ThinkingTime] => {
+                Some(State::Idle)
+            }
             _ => None,
         };
         if let Some(next) = next {

@@ -59,8 +59,12 @@ impl Speaker {
 
     /// These settings in mid-syllable, on a mesh that is fine enough for a thumbnail.
     pub fn portrait(settings: Settings) -> Self {
+        const TICKS: u8 = 4;
+        // The ticks let the shape arrive. It drifts as far as in one, and does not spin.
+        let drift = Param::DRIFT.map(|param| (param, settings[param] / f32::from(TICKS)));
+        let held = [(Param::Resolution, 72.0), (Param::Response, 1.0)];
         let mut speaker =
-            Self::new(settings.with([(Param::Resolution, 72.0), (Param::Response, 1.0)]));
+            Self::new(settings.with(held).with(drift).with(Param::SPIN.map(|param| (param, 0.0))));
         let Self { settings, look, bodies, .. } = &mut speaker;
         let (push, mixed) = (0.15 * settings[Param::Reactivity], glam::Vec3::new(0.3, 0.1, 0.0));
         let reading = &Reading { active: true, push, mixed, ..Reading::default() };
@@ -70,7 +74,7 @@ impl Speaker {
         let moods = Moods { speaking: 1.0, ..Moods::default() };
         look.tick(reading, settings, Pace::of_tick(0, settings));
         for body in bodies {
-            (0..4).for_each(|_| body.tick(&Senses { tick: 0, reading, bins, moods, settings }));
+            (0..TICKS).for_each(|_| body.tick(&Senses { tick: 0, reading, bins, moods, settings }));
         }
         speaker
     }
@@ -91,6 +95,12 @@ impl Speaker {
     pub fn listen(&mut self, hop: &Hop) -> Reading {
         self.reading = self.analyser.tick(hop, &self.settings);
         self.reading
+    }
+
+    /// For a tick in which the microphone heard only someone else.
+    pub fn ignore_what_was_heard(&mut self) {
+        let Reading { bands, input_db, .. } = self.reading;
+        self.reading = Reading { bands, input_db, ..Reading::default() };
     }
 
     /// The second half of a tick. `turn` is the state that the conversation gives.

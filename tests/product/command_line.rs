@@ -53,6 +53,12 @@ fn lists_print_the_id_first() {
     assert_eq!((ids("skins").len(), &*ids("skins")[1]), (22, "banded"));
     assert_eq!(ids("bodies"), ["sphere", "black_hole", "face", "iris", "reactor"]);
     assert!(ids("presets").len() >= 16 && ids("presets")[0] == "aurora");
+    let params: Value =
+        serde_json::from_str(&prints(orbvox().args(["list", "params", "--json"]))).unwrap();
+    assert_eq!(
+        [&params[5]["id"], &params[5]["default"], &params[5]["range"]],
+        ["gain", "0.0 dB", "-24 to 24 dB"]
+    );
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use crate::cargo::{Workspace, output, run};
 use anyhow::{Context, Result};
+use std::collections::HashMap;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -49,10 +50,8 @@ pub fn write(workspace: &Workspace, voice: Option<&String>) -> Result<()> {
     ] {
         page +=
             &format!("\n## {title}\n\n{}|\n{}|\n", "| ".repeat(COLUMNS), "| --- ".repeat(COLUMNS));
-        let listing = output(gallery.orbvox().args(["list", kind]))?;
-        let ids: Vec<_> = listing.lines().filter_map(|line| line.split(' ').next()).collect();
-        for row in ids.chunks(COLUMNS) {
-            for id in row {
+        for row in gallery.list(kind)?.chunks(COLUMNS) {
+            for id in row.iter().map(|item| &item["id"]) {
                 let name = format!("{kind}-{id}.webp");
                 gallery.pair(&format!("{option}{id}"), loud, &name)?;
                 page += &format!("| ![{id}](pictures/{name}) `{id}` ");
@@ -90,13 +89,16 @@ impl Gallery {
         Ok(self.scratch.join(output))
     }
 
+    fn list(&self, kind: &str) -> Result<Vec<HashMap<String, String>>> {
+        Ok(serde_json::from_str(&output(self.orbvox().args(["list", kind, "--json"]))?)?)
+    }
+
     fn parameters(&self) -> Result<String> {
         let mut page = String::from(PARAMETERS_HEAD);
-        for line in output(self.orbvox().args(["list", "params"]))?.lines() {
-            let (id, rest) = line.split_once(' ').context("no description")?;
-            let (meaning, rest) = rest.trim().split_once(" Default ").context("no default")?;
-            let (default, values) = rest.split_once("; ").context("no range")?;
-            page += &format!("| `{id}` | {default} | {values} | {meaning} |\n");
+        for row in self.list("params")? {
+            let [id, default, range, about] =
+                ["id", "default", "range", "about"].map(|key| &row[key]);
+            page += &format!("| `{id}` | {default} | {range} | {about}. |\n");
         }
         Ok(page)
     }

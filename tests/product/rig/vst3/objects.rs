@@ -161,9 +161,9 @@ impl IRunLoopTrait for Frame {
 }
 
 /// One block's automation.
-pub struct Changes(Vec<ComWrapper<Lane>>);
+pub struct Changes(Vec<ComWrapper<PointQueue>>);
 
-struct Lane {
+struct PointQueue {
     id: u32,
     points: Vec<(i32, f64)>,
 }
@@ -172,7 +172,10 @@ impl Changes {
     pub fn new(points: &[(i32, Param, f64)]) -> Self {
         let lanes = Param::ALL.into_iter().map(|param| {
             let own = points.iter().filter(|point| point.1 == param);
-            Lane { id: numeric_id(param), points: own.map(|&(at, _, value)| (at, value)).collect() }
+            PointQueue {
+                id: numeric_id(param),
+                points: own.map(|&(at, _, value)| (at, value)).collect(),
+            }
         });
         Self(lanes.filter(|lane| !lane.points.is_empty()).map(ComWrapper::new).collect())
     }
@@ -196,11 +199,11 @@ impl IParameterChangesTrait for Changes {
     }
 }
 
-impl Class for Lane {
+impl Class for PointQueue {
     type Interfaces = (IParamValueQueue,);
 }
 
-impl IParamValueQueueTrait for Lane {
+impl IParamValueQueueTrait for PointQueue {
     unsafe fn getParameterId(&self) -> u32 {
         self.id
     }
