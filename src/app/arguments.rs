@@ -1,16 +1,11 @@
 //! The command line's grammar.
 
-use crate::export::{FrameRate, Performance, Plan, Source};
-use crate::media::{Cancel, Pick};
-use crate::render::parse_size;
+use super::episode_options::{EpisodeOptions, RenderOptions};
 use crate::settings::Param;
 use crate::store::parse_assignment;
 use crate::store::preset::Library;
-use crate::store::timeline::{self, parse_time};
 use anyhow::Result;
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use glam::UVec2;
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 const EXAMPLES: &str = "\
@@ -24,6 +19,9 @@ Examples:
 const RENDER_EXAMPLES: &str = "\
 Examples:
   orbvox render voice.wav -o voice.mp4 --preset ember
+  orbvox render host.wav guest.wav --name Host --name Guest \\
+    --title \"Episode 12\" --art cover.jpg --captions episode.srt -o episode.mp4
+  orbvox render episode.toml --size 1080x1920 --from 12:00 --to 12:45 -o clip.mp4
   orbvox render voice.wav -o overlay.mov --set background=transparent
   orbvox render voice.wav -o short.mp4 --size 1080x1920 --from 1:00 --to 1:30
   orbvox render voice.wav --at 2.5 -o still.png --set skin=banded
@@ -88,10 +86,10 @@ pub struct WindowOptions {
 pub enum Command {
     /// Print what the body hears: a JSON line for each 60th of a second
     #[command(alias = "analyze", after_help = ANALYSE_EXAMPLES)]
-    Analyse(AnalyseOptions),
+    Analyse(Box<AnalyseOptions>),
     /// Make a video or a picture, with no display
     #[command(after_help = RENDER_EXAMPLES)]
-    Render(RenderOptions),
+    Render(Box<RenderOptions>),
     /// Print one item a line, id first
     List {
         what: Listing,
@@ -112,111 +110,17 @@ pub enum Listing {
     Skins,
     Bodies,
     Presets,
+    Themes,
     Devices,
 }
 
 #[derive(Args)]
 pub struct AnalyseOptions {
     #[command(flatten)]
-    pub performance: PerformanceOptions,
+    pub episode: EpisodeOptions,
     /// Also print the 1,024 bins of the spectrum
     #[arg(long)]
     pub bins: bool,
-}
-
-#[derive(Args)]
-pub struct RenderOptions {
-    #[command(flatten)]
-    pub performance: PerformanceOptions,
-    /// The file to write: .mp4, .mov, .webm, .gif, or .png for a still or numbered frames
-    #[arg(short, long, value_name = "FILE")]
-    output: PathBuf,
-    /// The size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1920x1080", value_parser = parse_size)]
-    size: UVec2,
-    /// Frames a second. 23.976, 29.97 and 59.94 mean their exact fractions
-    #[arg(long, value_name = "N", default_value = "30")]
-    fps: FrameRate,
-    /// Start at this time
-    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_hyphen_values = true)]
-    from: Option<f64>,
-    /// Stop at this time
-    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_hyphen_values = true)]
-    to: Option<f64>,
-    /// Draw only this moment, as one PNG file
-    #[arg(long, value_name = "SECONDS", value_parser = parse_time, allow_hyphen_values = true)]
-    #[arg(conflicts_with_all = ["from", "to"])]
-    pub at: Option<f64>,
-    /// Replace the file if it exists
-    #[arg(long)]
-    force: bool,
-}
-
-impl RenderOptions {
-    pub fn plan(&self) -> Plan {
-        let Self { size, fps: rate, to, force, .. } = *self;
-        let from = self.at.or(self.from).unwrap_or(0.0);
-        Plan { output: self.output.clone(), size, rate, from, to, force }
-    }
-}
-
-#[derive(Args)]
-pub struct PerformanceOptions {
-    /// A take, any audio or video file that ffmpeg reads, or - for the standard input
-    #[arg(required_unless_present = "demo")]
-    input: Option<PathBuf>,
-    /// Use the built-in voice in place of INPUT
-    #[arg(long, conflicts_with = "input")]
-    demo: bool,
-    /// Use this sound track of INPUT, counted from 1, instead of finding the voice
-    #[arg(long, value_name = "N", conflicts_with = "demo")]
-    track: Option<NonZeroUsize>,
-    /// Use only this channel, counted from 1
-    #[arg(long, value_name = "N", conflicts_with = "demo")]
-    channel: Option<NonZeroUsize>,
-    #[command(flatten)]
-    look: LookOptions,
-    /// A file of timed changes, with lines such as `2.5 state=thinking`
-    #[arg(long, value_name = "FILE")]
-    timeline: Option<PathBuf>,
-    /// The other speaker in a conversation, who makes the body listen and think
-    #[arg(long, value_name = "FILE")]
-    other: Option<PathBuf>,
-}
-
-impl PerformanceOptions {
-    /// From here on, Ctrl-C sets off `cancel`.
-    pub fn open(&self, cancel: &Cancel) -> Result<Performance> {
-        let assignments = self.look.assignments()?;
-        let sets_background = assignments.iter().any(|&(param, _)| param.is_part_of_background());
-        let from_presets = |param: Param| !(sets_background && param.is_part_of_background());
-        let load = |file| timeline::load(file, &Library::of_user(), &from_presets);
-        let timeline = self.timeline.as_deref().map(load);
-        let timeline = timeline.transpose()?.unwrap_or_default();
-        let values = [self.look.preset()?, assignments].concat();
-        // Only now: those two may wait on a pipe, and so far there is nothing to clear away.
-        let interrupted = cancel.clone();
-        ctrlc::set_handler(move || interrupted.cancel())?;
-
-        let open = |path: &PathBuf| Source::open_until(path, cancel);
-        let [track, channel] = [self.track, self.channel].map(|number| Some(number?.get() - 1));
-        let others = self.other.iter().map(open).collect::<Result<Vec<_>>>()?;
-        let source = self.input.as_ref().map_or(Ok(Source::Demo), open)?;
-        Ok(Performance {
-            source: source.picking(Pick { track, channel }),
-            others,
-            values,
-            timeline,
-        })
-    }
-
-    /// The inputs that a `Performance` no longer knows the names of.
-    pub fn files_read_at_the_start(&self) -> Vec<PathBuf> {
-        // The shell may have connected a file to the standard input.
-        let is_piped = self.input.iter().chain(&self.other).any(|path| path.as_os_str() == "-");
-        let piped = is_piped.then(|| "/dev/stdin".into());
-        [self.timeline.clone(), self.look.preset.clone(), piped].into_iter().flatten().collect()
-    }
 }
 
 #[derive(Args)]

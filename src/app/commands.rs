@@ -1,7 +1,8 @@
 //! The commands that need no display.
 
-use super::arguments::{AnalyseOptions, Arguments, RenderOptions};
-use crate::export::{self, Format, Progress, Replay, Report};
+use super::arguments::{AnalyseOptions, Arguments};
+use super::episode_options::RenderOptions;
+use crate::export::{self, Format, Plan, Progress, Replay, Report};
 use crate::media::{Cancel, until_cancelled};
 use anyhow::Result;
 use clap::CommandFactory;
@@ -17,6 +18,9 @@ const FAULTY_INPUT: u8 = 3;
 #[derive(Serialize)]
 struct TickLine<'a> {
     tick: u64,
+    /// From 1, when there are several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    speaker: Option<usize>,
     bands: [f32; 4],
     level: f32,
     active: bool,
@@ -31,7 +35,7 @@ struct TickLine<'a> {
 
 pub fn analyse(options: AnalyseOptions) -> Result<ExitCode> {
     let (cancel, mut report) = (Cancel::default(), Report::default());
-    let performance = options.performance.open(&cancel)?;
+    let performance = options.episode.open(&options.episode.describe()?, &cancel)?;
     let mut replay = Replay::new(&performance, &cancel, &mut report)?;
     // Whoever reads the lines may stall, and Ctrl-C must still clear a piped input away.
     let print = move || print_ticks(&mut replay, options.bins).map(|()| replay);
@@ -41,29 +45,34 @@ pub fn analyse(options: AnalyseOptions) -> Result<ExitCode> {
 
 fn print_ticks(replay: &mut Replay, with_bins: bool) -> Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, stdout().lock());
-    while let Some(reading) = replay.tick()? {
-        let line = TickLine {
-            tick: replay.show().ticks() - 1,
-            bands: reading.bands,
-            level: reading.level,
-            active: reading.active,
-            push: reading.push,
-            state: replay.show().lead().state().id(),
-            voice: reading.voice,
-            pitch: reading.pitch_hz,
-            mouth: reading.mouth.strongest().id(),
-            bins: with_bins.then_some(replay.show().lead().bins()),
-        };
-        serde_json::to_writer(&mut out, &line).map_err(std::io::Error::from)?;
-        writeln!(out)?;
+    while replay.tick()? {
+        let speakers = replay.show().speakers();
+        for (index, speaker) in speakers.iter().enumerate() {
+            let reading = speaker.reading();
+            let line = TickLine {
+                tick: replay.show().ticks() - 1,
+                speaker: (speakers.len() > 1).then_some(index + 1),
+                bands: reading.bands,
+                level: reading.level,
+                active: reading.active,
+                push: reading.push,
+                state: speaker.state().id(),
+                voice: reading.voice,
+                pitch: reading.pitch_hz,
+                mouth: reading.mouth.strongest().id(),
+                bins: with_bins.then_some(speaker.bins()),
+            };
+            serde_json::to_writer(&mut out, &line).map_err(std::io::Error::from)?;
+            writeln!(out)?;
+        }
     }
     Ok(out.flush()?)
 }
 
 pub fn render(options: RenderOptions) -> Result<ExitCode> {
-    let (plan, progress) = (options.plan(), Progress::default());
-    plan.check_spares(&options.performance.files_read_at_the_start(), options.at.is_some())?;
-    let performance = options.performance.open(&progress.cancel)?;
+    let (episode, progress) = (options.describe()?, Progress::default());
+    let plan = Plan { force: options.force, ..Plan::of(&episode, options.output) };
+    let performance = options.episode.open(&episode, &progress.cancel)?;
     if options.at.is_some() {
         return Ok(tell(&export::still(&performance, &plan, &progress)?));
     }

@@ -1,10 +1,10 @@
-//! `orbvox list`: parameters, skins, bodies, presets and devices, for people or for programs.
+//! `orbvox list`: parameters, skins, bodies, presets, themes and devices, for people or for programs.
 
 use super::arguments::Listing;
 use super::input;
 use crate::body::applies;
 use crate::body::sphere::SKINS;
-use crate::settings::{BODY_IDS, Param};
+use crate::settings::{BODY_IDS, Param, Theme};
 use crate::store::preset::{Library, Preset};
 use anyhow::Result;
 use serde::Serialize;
@@ -35,6 +35,7 @@ fn rows(what: Listing) -> Vec<Row> {
             SKINS.iter().map(|skin| row(skin.id, format!("uses {} of the 3 colours", skin.colors))),
         ),
         Listing::Bodies => BODY_IDS.iter().map(|id| row(id, String::new())).collect(),
+        Listing::Themes => Theme::IDS.iter().map(|id| row(id, String::new())).collect(),
         Listing::Presets => (Library::of_user().all())
             .filter_map(|preset| preset.inspect_err(|error| eprintln!("{error:#}")).ok())
             .map(|Preset { name, settings }| {

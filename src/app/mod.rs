@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod console;
 mod doctor;
+mod episode_options;
 mod event_loop;
 mod input;
 mod list;
@@ -31,8 +32,8 @@ pub fn main() -> ExitCode {
     let succeeded = |()| ExitCode::SUCCESS;
     let outcome = match arguments.command {
         None => window::run(arguments.window).map(succeeded),
-        Some(Command::Analyse(options)) => commands::analyse(options),
-        Some(Command::Render(options)) => commands::render(options),
+        Some(Command::Analyse(options)) => commands::analyse(*options),
+        Some(Command::Render(options)) => commands::render(*options),
         Some(Command::List { what, json }) => list::print(what, json).map(succeeded),
         Some(Command::Doctor) => doctor::report().map(succeeded),
         Some(Command::Completions { shell }) => commands::completions(shell).map(succeeded),

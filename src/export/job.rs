@@ -1,6 +1,8 @@
 //! A render in the background. Dropping it cancels it.
 
 use super::{Performance, Plan, Progress, Report, video};
+use crate::store::episode::Episode;
+use crate::store::preset::Library;
 use crate::threads::finish_within;
 use anyhow::{Result, anyhow};
 use std::path::PathBuf;
@@ -17,11 +19,13 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn start(performance: Performance, plan: Plan) -> Result<Self> {
-        let (output, progress) = (plan.output.clone(), Arc::<Progress>::default());
+    pub fn start(episode: Episode, output: PathBuf) -> Result<Self> {
+        let (plan, progress) = (Plan::of(&episode, output.clone()), Arc::<Progress>::default());
         let shared = progress.clone();
         let thread = thread::Builder::new().name("export".into());
-        let thread = thread.spawn(move || video(performance, &plan, &shared))?;
+        let thread = thread.spawn(move || {
+            video(Performance::open(&episode, &Library::of_user(), &shared.cancel)?, &plan, &shared)
+        })?;
         Ok(Self { output, progress, thread: Some(thread) })
     }
 

@@ -18,9 +18,9 @@ pub struct Listener {
 }
 
 impl Listener {
-    pub fn new(sound: Sound, cancel: &Cancel) -> Result<Self> {
+    pub fn new(sound: Sound, start_seconds: f64, cancel: &Cancel) -> Result<Self> {
         Ok(Self {
-            samples: sound.samples(cancel)?,
+            samples: sound.samples(start_seconds, cancel)?,
             sound,
             fold: Fold::default(),
             presence: Presence::default(),

@@ -2,9 +2,10 @@
 
 mod encode;
 mod format;
-mod frame_rate;
 mod job;
 mod listener;
+mod mix;
+mod opening;
 mod output;
 mod performance;
 mod plan;
@@ -15,12 +16,12 @@ mod sequence;
 mod sound;
 mod soundtrack;
 mod source;
+mod transcript;
 mod video;
 
 pub use format::{Encoders, Format};
-pub use frame_rate::FrameRate;
 pub use job::Job;
-pub use performance::Performance;
+pub use performance::{Part, Performance};
 pub use plan::Plan;
 pub use progress::Progress;
 pub use replay::Replay;

@@ -1,7 +1,9 @@
 //! What a render is asked to make.
 
+use super::Format;
 use super::sequence::Sequence;
-use super::{Format, FrameRate};
+use crate::store::FrameRate;
+use crate::store::episode::Episode;
 use anyhow::{Result, ensure};
 use glam::UVec2;
 use std::ops::Range;
@@ -17,6 +19,18 @@ pub struct Plan {
 }
 
 impl Plan {
+    /// What the episode leaves unsaid is 1920 × 1080 at 30 frames a second, from start to end.
+    pub fn of(episode: &Episode, output: PathBuf) -> Self {
+        Self {
+            output,
+            size: episode.size.unwrap_or(UVec2::new(1920, 1080)),
+            rate: episode.rate.unwrap_or_default(),
+            from: episode.from.unwrap_or(0.0),
+            to: episode.to,
+            force: false,
+        }
+    }
+
     /// A range keeps to the frames of a whole render, so that it matches one.
     pub(super) fn frames(&self) -> Range<u64> {
         self.rate.frame_from(self.from)..self.to.map_or(u64::MAX, |to| self.rate.frame_from(to))

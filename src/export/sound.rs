@@ -7,6 +7,7 @@ use crate::media::{Cancel, Choice, Pick, Reader, Recording, Selection, choose};
 use crate::tap::StereoFrame;
 use anyhow::Result;
 
+#[derive(Clone)]
 pub enum Sound {
     Demo,
     File(Box<Selection>),
@@ -42,18 +43,24 @@ impl Sound {
         self.selection().map_or("the demo", |selection| &selection.recording.name)
     }
 
-    /// From the start, at 48 kHz.
-    pub fn samples(&self, cancel: &Cancel) -> Result<Samples> {
-        Ok(match self {
-            Self::Demo => Samples::Memory(demo_voice().into_iter()),
+    /// At 48 kHz, after this much silence.
+    pub fn samples(&self, start_seconds: f64, cancel: &Cancel) -> Result<Samples> {
+        let frames = match self {
+            Self::Demo => Frames::Memory(demo_voice().into_iter()),
             Self::File(selection) => {
-                Samples::File(Box::new(Reader::open(selection, SAMPLE_RATE as u32, cancel)?))
+                Frames::File(Box::new(Reader::open(selection, SAMPLE_RATE as u32, cancel)?))
             }
-        })
+        };
+        Ok(Samples { silence_left: (start_seconds * SAMPLE_RATE as f64).round() as usize, frames })
     }
 }
 
-pub enum Samples {
+pub struct Samples {
+    silence_left: usize,
+    frames: Frames,
+}
+
+enum Frames {
     Memory(std::vec::IntoIter<f32>),
     File(Box<Reader>),
 }
@@ -61,17 +68,21 @@ pub enum Samples {
 impl Samples {
     /// Returns how many frames it wrote. Fewer than fit means that the sound has ended.
     pub fn read(&mut self, frames: &mut [StereoFrame]) -> Result<usize> {
-        match self {
-            Self::Memory(samples) => {
-                Ok(frames.iter_mut().zip(samples).map(|(slot, sample)| *slot = [sample; 2]).count())
+        let (silent, frames) = frames.split_at_mut(self.silence_left.min(frames.len()));
+        silent.fill([0.0; 2]);
+        self.silence_left -= silent.len();
+        let count = match &mut self.frames {
+            Frames::Memory(samples) => {
+                frames.iter_mut().zip(samples).map(|(slot, sample)| *slot = [sample; 2]).count()
             }
-            Self::File(reader) => reader.read(frames),
-        }
+            Frames::File(reader) => reader.read(frames)?,
+        };
+        Ok(silent.len() + count)
     }
 
     /// Tells the report if reading has come to where the file broke off.
     pub fn report_break(&self, report: &mut Report) -> Result<()> {
-        if let Self::File(reader) = self {
+        if let Frames::File(reader) = &self.frames {
             let fault = reader.break_off()?.filter(|fault| !report.faults.contains(fault));
             report.faults.extend(fault);
         }

@@ -1,9 +1,9 @@
 //! The sound of a video: samples that wait in a file beside it until the encoder takes them.
 
-use super::sound::Sound;
+use super::mix::Mix;
 use super::{Plan, Report};
 use crate::hearing::{LOUDEST_SAMPLE, Likeness, SAMPLE_RATE};
-use crate::media::{Cancel, Selection, file_argument};
+use crate::media::{Cancel, file_argument};
 use crate::store::files::sibling_file;
 use crate::tap::StereoFrame;
 use anyhow::{Context, Result};
@@ -28,16 +28,16 @@ pub struct Soundtrack {
 }
 
 impl Soundtrack {
-    pub fn write(sound: &Sound, plan: &Plan, cancel: &Cancel, report: &mut Report) -> Result<Self> {
+    pub fn write(sound: &Mix, plan: &Plan, cancel: &Cancel, report: &mut Report) -> Result<Self> {
         let cannot_write = || format!("cannot write {}", plan.output.display());
         let mut file = sibling_file(&plan.output).with_context(cannot_write)?;
         let sample_at = |frame| (plan.rate.seconds_at(frame) * SAMPLE_RATE as f64).round() as u64;
         let (start, end) = (sample_at(plan.frames().start), sample_at(plan.frames().end));
-        let is_float = sound.selection().is_some_and(|selection| selection.track().is_float());
+        let may_be_too_loud = sound.may_go_over_full_scale();
         let (mut samples, mut measure) = (sound.samples(cancel)?, Measure::default());
         let (mut buffer, mut position) = (vec![[0.0; 2]; 1 << 13], 0);
         // A part is corrected as the whole would be, so it is read on where that may matter.
-        while position < end || is_float || measure.needs_correcting() {
+        while position < end || may_be_too_loud || measure.needs_correcting() {
             let count = samples.read(&mut buffer)?;
             if count == 0 {
                 break;
@@ -54,7 +54,7 @@ impl Soundtrack {
         report.notes.extend(measure.notes());
         Ok(Self {
             file: file.into_temp_path(),
-            is_stereo: measure.sides_differ || sound.selection().is_some_and(Selection::is_stereo),
+            is_stereo: measure.sides_differ || sound.is_stereo(),
             measure,
             end_seconds: position.min(end) as f64 / SAMPLE_RATE as f64,
         })

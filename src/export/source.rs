@@ -6,14 +6,16 @@ use crate::takes::Take;
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use tempfile::TempPath;
 
+#[derive(Clone)]
 pub enum Source {
     Demo,
     File(PathBuf),
     Take(Take),
     /// A pipe's contents.
-    Spooled(TempPath),
+    Spooled(Arc<TempPath>),
     /// One track or channel of another source.
     Picked(Box<Source>, Pick),
 }
@@ -26,7 +28,7 @@ impl Source {
     /// `-` is the standard input. A pipe is read to its end, or until the cancel.
     pub fn open_until(path: &Path, cancel: &Cancel) -> Result<Self> {
         if path == "-" {
-            return spool(|| Ok(std::io::stdin()), cancel).map(Self::Spooled);
+            return spool(|| Ok(std::io::stdin()), cancel).map(Arc::new).map(Self::Spooled);
         }
         let metadata =
             path.metadata().with_context(|| format!("cannot read {}", path.display()))?;
@@ -34,7 +36,7 @@ impl Source {
         match metadata {
             folder if folder.is_dir() => Take::open(&path).map(Self::Take),
             file if file.is_file() => Ok(Self::File(path)),
-            _ => spool(|| File::open(path), cancel).map(Self::Spooled),
+            _ => spool(|| File::open(path), cancel).map(Arc::new).map(Self::Spooled),
         }
     }
 

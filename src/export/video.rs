@@ -17,7 +17,7 @@ enum Output {
 
 /// Replays without drawing, in steps short enough for a cancel to be prompt.
 fn skip_to(replay: &mut Replay, seconds: f64, progress: &Progress) -> Result<()> {
-    while replay.seconds_read() < seconds - 1.0 && replay.tick()?.is_some() {
+    while replay.seconds_read() < seconds - 1.0 && replay.tick()? {
         progress.check_is_wanted()?;
     }
     if replay.frame_at(seconds)?.is_some() {
@@ -33,10 +33,11 @@ fn skip_to(replay: &mut Replay, seconds: f64, progress: &Progress) -> Result<()>
 pub fn still(performance: &Performance, plan: &Plan, progress: &Progress) -> Result<Report> {
     let is_png = Format::of(&plan.output).is_ok_and(|format| format == Format::Png);
     ensure!(is_png, "a still is a PNG file: end the name {} with .png", plan.output.display());
-    plan.check_spares(&performance.files(), true)?;
+    plan.check_spares(&performance.files, true)?;
     let output = Pending::new(&plan.output, plan.force)?;
     let mut report = Report { frames: 1, ..Report::default() };
     let mut replay = Replay::new(performance, &progress.cancel, &mut report)?;
+    replay.add_captions(performance, plan.from..plan.from + 1.0, &progress.cancel)?;
     skip_to(&mut replay, plan.from, progress)?;
     let frame = replay.frame_at(plan.from)?.context("no frame")?;
     let png = Offscreen::new(plan.size, Alpha::Straight)?.draw(frame)?.to_png()?;
@@ -51,7 +52,7 @@ pub fn video(performance: Performance, plan: &Plan, progress: &Progress) -> Resu
     let (format, mut frames) = (Format::of(&plan.output)?, plan.frames());
     format.check(plan)?;
     ensure!(!frames.is_empty(), "--to must lie at least a frame after --from");
-    plan.check_spares(&performance.files(), false)?;
+    plan.check_spares(&performance.files, false)?;
     let survey = performance.survey()?;
     let alpha = survey.is_ever_transparent && format.holds_alpha();
     // A name that is taken is refused before the sound is read.
@@ -62,8 +63,9 @@ pub fn video(performance: Performance, plan: &Plan, progress: &Progress) -> Resu
 
     let (cancel, mut report) = (&progress.cancel, Report::default());
     let mut replay = Replay::new(&performance, cancel, &mut report)?;
+    replay.add_captions(&performance, plan.from..plan.to.unwrap_or(f64::INFINITY), cancel)?;
     skip_to(&mut replay, plan.rate.seconds_at(frames.start), progress)?;
-    let mut seconds = replay.sound().selection().and_then(|file| file.recording.claimed_seconds);
+    let mut seconds = replay.sound().claimed_seconds();
     let mut soundtrack = None;
     if format.encoders().sound.is_some() {
         let written = Soundtrack::write(replay.sound(), plan, cancel, &mut report)?;

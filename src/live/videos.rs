@@ -2,13 +2,15 @@
 
 use super::offered_file::OfferedFile;
 use super::video_choices::{VideoChoices, VideoMemory};
-use crate::export::{Format, FrameRate, Job, Performance, Plan, Progress, Report, Source};
+use crate::export::{Format, Job, Progress, Report};
 use crate::media::{Pick, Track};
 use crate::settings::Action;
 use crate::settings::{Background, Param, Settings};
+use crate::store::episode::{Episode, Role};
 use crate::takes::{Recorder, Status, Take};
 use crate::tap::Hub;
 use anyhow::{Context, Result};
+use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -207,17 +209,18 @@ impl Videos {
         self.listing = None;
         let Selection { path, format, .. } =
             self.selection(settings).context("there is no take")?;
-        let source = Source::open(&path)?.picking(self.pick());
         let values = match path.is_dir() {
             true if self.choices.restyle => settings.look().collect(),
             true => Vec::new(),
             false => settings.iter().collect(),
         };
+        let Pick { track, channel } = self.pick();
+        let [track, channel] = [track, channel].map(|index| NonZeroUsize::new(index? + 1));
         std::fs::create_dir_all(&self.folder)?;
-        let (output, size) = (self.free_name(&path, format), self.choices.aspect.size());
-        let plan =
-            Plan { output, size, rate: FrameRate::default(), from: 0.0, to: None, force: false };
-        Job::start(Performance { source, others: Vec::new(), values, timeline: Vec::new() }, plan)
+        let output = self.free_name(&path, format);
+        let role = Role { source: Some(path), track, channel, values, ..Role::default() };
+        let size = Some(self.choices.aspect.size());
+        Job::start(Episode { speakers: vec![role], size, ..Episode::default() }, output)
     }
 
     fn free_name(&self, source: &Path, format: Format) -> PathBuf {

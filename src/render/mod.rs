@@ -17,6 +17,6 @@ mod warm_up;
 
 pub use canvas::{Canvas, Composite};
 pub use offscreen::{Offscreen, best_adapter};
-pub use picture::{Picture, parse_size};
+pub use picture::Picture;
 pub use pipelines::{Alpha, Renderer};
 pub use warm_up::WarmUp;

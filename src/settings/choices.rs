@@ -54,3 +54,6 @@ choices!(State {
 choices!(Background { Gradient = "gradient", Solid = "solid", Transparent = "transparent" });
 
 choices!(Hears { Voice = "voice", Anything = "anything" });
+
+// A show file names its theme, and no lane stores it, so this list may grow.
+choices!(Theme { Night = "night" });

@@ -7,12 +7,15 @@ mod params;
 mod spec;
 
 pub use action::Action;
-pub use choices::{BODY_IDS, Background, Hears, SKIN_IDS, State};
+pub use choices::{BODY_IDS, Background, Hears, SKIN_IDS, State, Theme};
 pub use params::{ColorParams, Param};
 pub use spec::{Group, Kind, Lane, Spec};
 
 use glam::Vec3;
 use std::ops::Index;
+
+/// The most bodies in one show.
+pub const MAX_SPEAKERS: usize = 6;
 
 /// A plain value for every parameter, each within its range.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,14 +2,21 @@
 //! Nothing here reads a clock. A lone speaker is a show of one.
 
 mod bleed;
+pub mod cast;
+mod dressing;
 pub mod layout;
+mod phrases;
 mod turns;
 
+pub use dressing::Dressing;
+pub use phrases::{Caption, Phrase, Word};
+
 use crate::body::glide::Pace;
-use crate::hearing::{Analyser, Hop, Reading, TICK_SAMPLES};
+use crate::hearing::{Analyser, Hop, Reading, TICK_SAMPLES, TICK_SECONDS};
 use crate::settings::{Action, Background, Hears, Param, Settings};
 use crate::speaker::{Speaker, SpeakerFrame};
 use glam::Vec3;
+use std::sync::Arc;
 use turns::Turns;
 
 const SILENCE: &Hop = &[0.0; TICK_SAMPLES];
@@ -19,6 +26,8 @@ const SILENCE: &Hop = &[0.0; TICK_SAMPLES];
 pub struct Frame {
     pub speakers: Vec<SpeakerFrame>,
     pub backdrop: Backdrop,
+    pub dressing: Arc<Dressing>,
+    pub caption: Option<Caption>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,6 +51,7 @@ pub struct Show {
     /// The speakers', then the unseen voices'.
     readings: Vec<Reading>,
     turns: Turns,
+    phrases: Vec<Arc<Phrase>>,
     ticks: u64,
     /// Kept, so that a frame needs no allocation.
     frame: Frame,
@@ -50,11 +60,17 @@ pub struct Show {
 impl Show {
     pub fn new(lead: Speaker) -> Self {
         Self {
-            frame: Frame { speakers: Vec::new(), backdrop: Backdrop::of(lead.settings()) },
+            frame: Frame {
+                speakers: Vec::new(),
+                backdrop: Backdrop::of(lead.settings()),
+                dressing: Arc::default(),
+                caption: None,
+            },
             speakers: vec![lead],
             unseen: Vec::new(),
             readings: Vec::new(),
             turns: Turns::default(),
+            phrases: Vec::new(),
             ticks: 0,
         }
     }
@@ -70,6 +86,15 @@ impl Show {
     pub fn with(mut self, speakers: impl IntoIterator<Item = Speaker>) -> Self {
         self.speakers.extend(speakers);
         self
+    }
+
+    pub fn dress(&mut self, dressing: Dressing) {
+        self.frame.dressing = Arc::new(dressing);
+    }
+
+    /// They are in order and do not overlap.
+    pub fn set_phrases(&mut self, phrases: Vec<Phrase>) {
+        self.phrases = phrases.into_iter().map(Arc::new).collect();
     }
 
     pub fn speakers(&self) -> &[Speaker] {
@@ -123,6 +148,9 @@ impl Show {
         self.frame.speakers.clear();
         let frames = self.speakers.iter_mut().map(|speaker| speaker.frame(seconds_after_tick));
         self.frame.speakers.extend(frames);
+        let seconds = self.ticks as f64 * TICK_SECONDS + seconds_after_tick;
+        let talker = self.turns.latest_talker.min(self.speakers.len() - 1);
+        self.frame.caption = phrases::caption_at(&self.phrases, seconds, talker);
         &self.frame
     }
 

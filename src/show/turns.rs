@@ -34,6 +34,8 @@ pub struct Turns {
     talker: Option<usize>,
     /// For how many ticks in a row.
     talking_ticks: u32,
+    /// Who last talked for long enough to have the turn.
+    pub latest_talker: usize,
 }
 
 struct Voice {
@@ -82,6 +84,9 @@ impl Turns {
             self.learn_leads(talker);
         }
         (self.talker, self.talking_ticks) = (talker, self.talking_ticks.saturating_add(1));
+        if let Some(talker) = talker.filter(|_| self.talking_ticks >= OWN_ONSET_TICKS) {
+            self.latest_talker = talker;
+        }
     }
 
     fn lead_db(&self, voice: usize, over: usize) -> f32 {

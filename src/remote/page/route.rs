@@ -1,6 +1,6 @@
 //! Decides what a request gets, and whether it may have anything.
 
-use crate::render::parse_size;
+use crate::store::parse_size;
 use glam::UVec2;
 
 const LONGEST_SIDE: u32 = 1920;
