@@ -90,8 +90,12 @@ impl Episode {
     }
 
     pub fn save(&self, file: &Path) -> Result<()> {
-        let folder = std::path::absolute(file)?.with_file_name("");
-        let path = |path: &Option<PathBuf>| path_entry(path.as_deref(), &folder);
+        let text = self.compose(&std::path::absolute(file)?.with_file_name(""))?;
+        files::write_atomically(file, text.as_bytes())
+    }
+
+    fn compose(&self, folder: &Path) -> Result<String> {
+        let path = |path: &Option<PathBuf>| path_entry(path.as_deref(), folder);
         let entries = present([
             ("title", self.title.as_deref().map(Value::from)),
             ("art", path(&self.art)?),
@@ -107,9 +111,9 @@ impl Episode {
         ]);
         let mut text = document::compose(&entries, last_of_each(&self.values));
         for role in &self.speakers {
-            text += &format!("\n[[speaker]]\n{}", role.compose(&folder)?);
+            text += &format!("\n[[speaker]]\n{}", role.compose(folder)?);
         }
-        files::write_atomically(file, text.as_bytes())
+        Ok(text)
     }
 
     /// The files that it is made of, but for those inside takes.
@@ -195,4 +199,72 @@ fn last_of_each(values: &[(Param, f32)]) -> impl Iterator<Item = (Param, f32)> {
     Param::ALL
         .into_iter()
         .filter_map(|param| values.iter().rfind(|value| value.0 == param).copied())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn fixtures() -> PathBuf {
+        Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures")
+    }
+
+    fn parse(text: &str) -> Result<Episode> {
+        Episode::parse(text, &fixtures(), &Library { folder: "/nonexistent".into() })
+    }
+
+    const FIXTURE: &str = include_str!("../../tests/fixtures/show-1.toml");
+
+    #[test]
+    fn the_fixture_of_version_1_opens_whole_and_saves_the_same() {
+        let episode = parse(FIXTURE).unwrap();
+        let guest = &episode.speakers[1];
+        assert_eq!(guest.source, Some(fixtures().join("chromium/sweep.flac")));
+        assert_eq!(
+            (guest.channel, &guest.values[..]),
+            (NonZeroUsize::new(2), &[(Param::Skin, 15.0)][..])
+        );
+        assert_eq!(episode.compose(&fixtures()).unwrap(), FIXTURE);
+    }
+
+    #[test]
+    fn paths_stay_right_when_it_is_saved_elsewhere() {
+        let (episode, folder) = (parse(FIXTURE).unwrap(), tempfile::tempdir().unwrap());
+        let file = folder.path().join("moved.toml");
+        episode.save(&file).unwrap();
+        let moved = Episode::load(&file, &Library::of_user()).unwrap();
+        let real = |episode: &Episode| {
+            Vec::from_iter(episode.files().map(|file| file.canonicalize().ok()))
+        };
+        assert_eq!(real(&moved), real(&episode));
+    }
+
+    #[test]
+    fn it_reads_as_windows_saves_it_and_people_type_it() {
+        let typed = FIXTURE.replace("[[speaker]]", "\n[[Speaker]]").replace("source", "SOURCE");
+        let typed = typed
+            .replace("\"chromium/voice.flac\"", "'chromium\\voice.flac'")
+            .replace("night", "Night");
+        assert_eq!(parse(&typed.replace('\n', "\r\n")).unwrap(), parse(FIXTURE).unwrap());
+    }
+
+    #[test]
+    fn a_fault_is_reported_with_its_line() {
+        let speaker = "[[speaker]]\nsource = \"take-1.take\"\n";
+        for (text, line, cause) in [
+            (format!("art = \"none.jpg\"\n{speaker}"), 2, "none.jpg"),
+            (format!("tilte = \"x\"\n{speaker}"), 2, "`tilte`"),
+            (format!("{speaker}preset = \"velvet\""), 4, "`velvet` is no preset"),
+            (format!("{speaker}channel = 0"), 4, "`0` is no value for channel"),
+            (format!("{speaker}[[speaker]]\nname = \"x\""), 4, "needs a source"),
+            (speaker.repeat(7), 14, "at most 6 speakers"),
+            (String::new(), 1, "at least one [[speaker]]"),
+        ] {
+            let message = format!("{:#}", parse(&format!("version = 1\n{text}")).unwrap_err());
+            assert!(
+                message.starts_with(&format!("line {line}: ")) && message.contains(cause),
+                "{message}"
+            );
+        }
+    }
 }

@@ -7,6 +7,7 @@ use orbvox::settings::Action;
 use orbvox::settings::{Kind, Param, Settings};
 use orbvox::show::Show;
 use orbvox::store::document::Document;
+use orbvox::store::episode::Episode;
 use orbvox::store::files::read_text;
 use orbvox::store::preset::{Library, Preset};
 use orbvox::store::timeline::{self, Cue};
@@ -73,6 +74,34 @@ fn presets() {
             .for_each(|(param, value)| check_is_legal(param, value));
         check_draws(preset.settings, []);
         true
+    });
+}
+
+#[test]
+fn show_files() {
+    let folder = tempfile::tempdir().unwrap();
+    for entry in fs::read_dir(fixture("")).unwrap().map(Result::unwrap) {
+        std::os::unix::fs::symlink(entry.path(), folder.path().join(entry.file_name())).unwrap();
+    }
+    let [file, again] = ["fuzzed.toml", "again.toml"].map(|name| folder.path().join(name));
+    fuzz(&fs::read(fixture("show-1.toml")).unwrap(), |bytes| {
+        fs::write(&file, bytes).unwrap();
+        match Episode::load(&file, &no_presets()) {
+            Ok(episode) => {
+                episode.save(&again).unwrap();
+                let reread = Episode::load(&again, &no_presets()).unwrap();
+                assert_eq!(
+                    (reread.title, reread.speakers.len()),
+                    (episode.title, episode.speakers.len())
+                );
+                true
+            }
+            Err(error) => {
+                let message = format!("{error:#}");
+                assert!(message.contains("line ") || message.contains("version"), "{message}");
+                false
+            }
+        }
     });
 }
 

@@ -18,6 +18,7 @@ mod plugin;
 mod processes;
 mod recordings;
 mod remembered;
+mod shows;
 mod soak;
 mod standalone;
 mod takes;
