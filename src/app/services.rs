@@ -80,6 +80,7 @@ impl Services {
     pub fn finish(&mut self) {
         self.saver.finish();
         lock(&self.instance.videos).finish();
+        lock(&self.instance.takes).finish();
         self.instance.page.close();
     }
 }

@@ -95,7 +95,7 @@ impl Editor {
         folders: Folders,
     ) -> Self {
         theme::apply(context);
-        lock(&instance.videos).folder = folders.videos;
+        lock(&instance.takes).folder = folders.videos;
         Self {
             viewer: instance.show.viewer(),
             edits: Edits::new(host, instance.hub.clone()),
@@ -187,7 +187,8 @@ impl Editor {
                 panel::placement(ui, edits);
             }
             Tab::Video => {
-                let status = lock(&instance.videos).status(edits.settings());
+                let status =
+                    lock(&instance.videos).status(&mut lock(&instance.takes), edits.settings());
                 video::tab(ui, &status, self.export_outcome.as_ref(), requests);
             }
             Tab::Live => {
@@ -210,7 +211,7 @@ impl Editor {
     }
 
     fn show_notices(&self, ui: &mut Ui, of_the_standalone: Option<&str>) {
-        let recording = lock(&self.instance.videos).recording();
+        let recording = lock(&self.instance.takes).recording();
         if let Some(label) =
             video::recording_label(&recording).filter(|_| !self.navigation.controls_hidden)
         {

@@ -367,7 +367,7 @@ fn a_transparent_take_gets_a_format_with_alpha_or_a_warning_before_the_export() 
     for label in ["Stage", "Solid", "Video"] {
         rig.click(label);
     }
-    let status = lock(&rig.instance.videos).status(&rig.settings());
+    let status = lock(&rig.instance.videos).status(&mut lock(&rig.instance.takes), &rig.settings());
     assert_eq!(status.selection.unwrap().format, crate::export::Format::Mov);
     assert!(!rig.shows("will be black"));
     rig.click("MP4");
@@ -385,7 +385,9 @@ fn a_files_track_and_channel_are_picked_from_lists() {
     assert!(
         ffmpeg.args("-map 0 -map 1 -c:a flac".split(' ')).arg(&file).status().unwrap().success()
     );
-    lock(&rig.instance.videos).obey(VideoCommand::OfferFile(file), &rig.settings()).unwrap();
+    lock(&rig.instance.videos)
+        .obey(VideoCommand::OfferFile(file), &mut lock(&rig.instance.takes), &rig.settings())
+        .unwrap();
     rig.click("Video");
     for (list, row) in [("Find the track", "Track 2"), ("Find the channel", "Channel 4")] {
         rig.wait_until(|rig| rig.harness.query_by_value(list).is_some());

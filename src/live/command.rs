@@ -25,7 +25,9 @@ impl Instance {
     /// `settings` are those on the controls. It may return a line for the user.
     pub fn obey(&self, command: Command, settings: &Settings) -> Result<Option<String>> {
         match command {
-            Command::Video(command) => lock(&self.videos).obey(command, settings)?,
+            Command::Video(command) => {
+                lock(&self.videos).obey(command, &mut lock(&self.takes), settings)?
+            }
             Command::SwitchPage { is_on } => self.page.switch(is_on),
             Command::MovePage(choice) => self.page.insist_on(choice),
             Command::Dent(direction) => self.hub.values.dent(direction),

@@ -1,26 +1,32 @@
 //! What one plugin instance, or the standalone, keeps whether or not a window is open.
 
 mod command;
+mod link;
 mod offered_file;
+mod takes;
 mod video_choices;
 mod videos;
 
 pub use command::Command;
+pub use link::Link;
+pub use takes::{ListedTake, Takes};
 pub use video_choices::{Aspect, VideoChoices};
-pub use videos::{ListedTake, Selection, VideoCommand, VideoStatus, Videos};
+pub use videos::{Selection, VideoCommand, VideoStatus, Videos};
 
 use crate::playhead::{Clock, SharedShow};
 use crate::remote::BrowserSource;
-use crate::takes;
+use crate::takes::user_folder;
 use crate::tap::Hub;
 use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
-/// The locks are never for the audio thread.
+/// The locks are never for the audio thread. Whoever needs both locks `videos` before `takes`.
 pub struct Instance {
     pub hub: Arc<Hub>,
     pub show: Arc<SharedShow>,
+    pub link: Arc<Link>,
     pub videos: Mutex<Videos>,
+    pub takes: Mutex<Takes>,
     pub page: BrowserSource,
 }
 
@@ -35,8 +41,11 @@ impl Instance {
     pub fn with_clock(clock: Clock) -> Self {
         let hub = Arc::<Hub>::default();
         let show = Arc::new(SharedShow::new(hub.clone(), clock));
+        let link = Arc::new(Link::new(hub.clone()));
         Self {
-            videos: Mutex::new(Videos::new(hub.clone(), takes::user_folder())),
+            videos: Mutex::default(),
+            takes: Mutex::new(Takes::new(link.clone(), user_folder())),
+            link,
             page: BrowserSource::new(show.clone()),
             show,
             hub,

@@ -1,20 +1,18 @@
-//! An instance's takes and exports. They carry on while its editor is closed.
+//! An instance's exports. They carry on while its editor is closed.
 
 use super::offered_file::OfferedFile;
+use super::takes::{ListedTake, Takes};
 use super::video_choices::{VideoChoices, VideoMemory};
 use crate::export::{Format, Job, Progress, Report};
 use crate::media::{Pick, Track};
 use crate::settings::Action;
 use crate::settings::{Background, Param, Settings};
 use crate::store::episode::{Episode, Role};
-use crate::takes::{Recorder, Status, Take};
-use crate::tap::Hub;
+use crate::takes::{Status, Take};
 use anyhow::{Context, Result};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-
-const REMEMBERED_TAKES: usize = 200;
 
 pub enum VideoCommand {
     Record,
@@ -39,12 +37,6 @@ pub struct Selection {
     pub is_transparent: bool,
 }
 
-#[derive(Clone)]
-pub struct ListedTake {
-    pub take: Take,
-    pub is_own: bool,
-}
-
 /// All that the Video tab shows.
 pub struct VideoStatus {
     pub folder: PathBuf,
@@ -59,86 +51,59 @@ pub struct VideoStatus {
     pub export: Option<Arc<Progress>>,
 }
 
+#[derive(Default)]
 pub struct Videos {
-    pub folder: PathBuf,
-    /// The host's name for the track, which takes are named after.
-    pub track: String,
-    recorder: Recorder,
-    /// Own takes from before the project was opened.
-    restored_takes: Vec<String>,
     choices: VideoChoices,
     file: Option<OfferedFile>,
-    listing: Option<Listing>,
     /// The last take that was searched for a transparent background, and the answer.
-    searched: Option<(PathBuf, bool)>,
+    searched: Option<(Take, bool)>,
     job: Option<Job>,
 }
 
-struct Listing {
-    takes: Arc<[ListedTake]>,
-    /// The recorder's count of takes at the time, and whether it was rolling.
-    read_at: (usize, bool),
-}
-
 impl Videos {
-    pub fn new(hub: Arc<Hub>, folder: PathBuf) -> Self {
-        Self {
-            folder,
-            track: String::new(),
-            recorder: Recorder::new(hub),
-            restored_takes: Vec::new(),
-            choices: VideoChoices::default(),
-            file: None,
-            listing: None,
-            searched: None,
-            job: None,
-        }
+    pub fn memory(&self, takes: &Takes) -> VideoMemory {
+        VideoMemory { own_takes: takes.own_ids(), choices: self.choices.clone() }
     }
 
-    pub fn memory(&self) -> VideoMemory {
-        let (recorded, mut own_takes) = (self.recorder.status().takes, self.restored_takes.clone());
-        own_takes.retain(|id| !recorded.contains(id));
-        own_takes.extend(recorded);
-        own_takes.drain(..own_takes.len().saturating_sub(REMEMBERED_TAKES));
-        VideoMemory { own_takes, choices: self.choices.clone() }
-    }
-
-    pub fn restore(&mut self, memory: VideoMemory) {
-        (self.restored_takes, self.choices, self.listing) =
-            (memory.own_takes, memory.choices, None);
-    }
-
-    pub fn recording(&self) -> Status {
-        self.recorder.status()
+    pub fn restore(&mut self, memory: VideoMemory, takes: &mut Takes) {
+        takes.restore(memory.own_takes);
+        self.choices = memory.choices;
     }
 
     /// It may read the disk, so ask only while the answer is on screen.
-    pub fn status(&mut self, settings: &Settings) -> VideoStatus {
+    pub fn status(&mut self, takes: &mut Takes, settings: &Settings) -> VideoStatus {
         VideoStatus {
-            folder: self.folder.clone(),
-            recording: self.recording(),
-            takes: self.takes(),
+            folder: takes.folder.clone(),
+            recording: takes.recording(),
+            takes: takes.list(),
             tracks: self.file.as_ref().map_or(Vec::new(), |file| file.tracks().to_vec()),
             pick: self.pick(),
             choices: self.choices.clone(),
-            selection: self.selection(settings),
+            selection: self.selection(takes, settings),
             export: self.job.as_ref().map(|job| job.progress.clone()),
         }
     }
 
-    pub fn obey(&mut self, command: VideoCommand, settings: &Settings) -> Result<()> {
+    pub fn obey(
+        &mut self,
+        command: VideoCommand,
+        takes: &mut Takes,
+        settings: &Settings,
+    ) -> Result<()> {
         match command {
             VideoCommand::Record => {
                 (self.file, self.choices.take) = (None, None);
-                self.recorder.arm(&self.folder, &self.track);
+                takes.record();
             }
-            VideoCommand::StopRecording => self.recorder.disarm(),
-            VideoCommand::ListTakes => (self.listing, self.searched) = (None, None),
+            VideoCommand::StopRecording => takes.stop_recording(),
+            VideoCommand::ListTakes => takes.list_again(),
             VideoCommand::OfferFile(file) => self.file = Some(OfferedFile::new(file)),
             VideoCommand::PickSound(pick) => self.file.iter_mut().for_each(|file| file.pick = pick),
             VideoCommand::PickTake(id) => (self.file, self.choices.take) = (None, Some(id)),
             VideoCommand::Choose(choices) => self.choices = choices,
-            VideoCommand::Export if self.job.is_none() => self.job = Some(self.export(settings)?),
+            VideoCommand::Export if self.job.is_none() => {
+                self.job = Some(self.export(takes, settings)?)
+            }
             VideoCommand::Export => {}
             VideoCommand::CancelExport => self.job.iter().for_each(|job| job.progress.cancel()),
         }
@@ -151,64 +116,49 @@ impl Videos {
         Some((self.job.take()?.output.clone(), outcome))
     }
 
-    /// Cancels the export, and waits until the take is written.
+    /// Cancels the export.
     pub fn finish(&mut self) {
         self.job = None;
-        self.recorder.finish();
     }
 
     pub fn pick(&self) -> Pick {
         self.file.as_ref().map(|file| file.pick).unwrap_or_default()
     }
 
-    fn takes(&mut self) -> Arc<[ListedTake]> {
-        let recording = self.recorder.status();
-        let now = (recording.takes.len(), recording.is_rolling);
-        if let Some(listing) = self.listing.as_ref().filter(|listing| listing.read_at == now) {
-            return listing.takes.clone();
-        }
-        let own = self.memory().own_takes;
-        let listed = |take: Take| ListedTake { is_own: own.contains(&take.id), take };
-        let mut takes = Vec::from_iter(Take::list(&self.folder).into_iter().map(listed));
-        takes.sort_by_key(|listed| {
-            std::cmp::Reverse(own.iter().position(|id| *id == listed.take.id))
-        });
-        self.searched = None;
-        self.listing.insert(Listing { takes: takes.into(), read_at: now }).takes.clone()
-    }
-
     /// Another instance's take is exported only when it is picked by hand.
-    fn selection(&mut self, settings: &Settings) -> Option<Selection> {
-        let takes = self.takes();
+    fn selection(&mut self, takes: &mut Takes, settings: &Settings) -> Option<Selection> {
+        let takes = takes.list();
         let picked =
             takes.iter().find(|listed| Some(&listed.take.id) == self.choices.take.as_ref());
         let take = picked.or(takes.iter().find(|listed| listed.is_own));
         let file = self.file.as_ref().map(|file| file.path.clone());
-        let path = file.or(take.map(|listed| listed.take.folder.clone()))?;
-        let is_transparent = match path.is_dir() && !self.choices.restyle {
-            true => self.is_ever_transparent(&path),
-            false => settings.background() == Background::Transparent,
+        let take = take.map(|listed| listed.take.clone());
+        let path = file.clone().or(take.as_ref().map(|take| take.folder.clone()))?;
+        let take = file.map_or(take, |file| Take::open(&file).ok());
+        let is_transparent = match take.filter(|_| !self.choices.restyle) {
+            Some(take) => self.is_ever_transparent(take),
+            None => settings.background() == Background::Transparent,
         };
         let fitting = if is_transparent { Format::Mov } else { Format::Mp4 };
         Some(Selection { path, format: self.choices.format.unwrap_or(fitting), is_transparent })
     }
 
-    fn is_ever_transparent(&mut self, take: &Path) -> bool {
+    fn is_ever_transparent(&mut self, take: Take) -> bool {
         const TRANSPARENT: Action =
             Action::Set(Param::Background, Background::Transparent as u8 as f32);
-        self.searched.take_if(|(searched, _)| searched != take);
+        self.searched.take_if(|(searched, _)| *searched != take);
         let search = || {
-            let cues = Take::open(take).and_then(|take| take.cues());
+            let cues = take.cues();
             let mut cues = cues.into_iter().flatten().map_while(Result::ok);
-            (take.to_owned(), cues.any(|cue| cue.action == TRANSPARENT))
+            (take, cues.any(|cue| cue.action == TRANSPARENT))
         };
         self.searched.get_or_insert_with(search).1
     }
 
-    fn export(&mut self, settings: &Settings) -> Result<Job> {
-        self.listing = None;
+    fn export(&mut self, takes: &mut Takes, settings: &Settings) -> Result<Job> {
+        takes.list_again();
         let Selection { path, format, .. } =
-            self.selection(settings).context("there is no take")?;
+            self.selection(takes, settings).context("there is no take")?;
         let values = match path.is_dir() {
             true if self.choices.restyle => settings.look().collect(),
             true => Vec::new(),
@@ -216,20 +166,20 @@ impl Videos {
         };
         let Pick { track, channel } = self.pick();
         let [track, channel] = [track, channel].map(|index| NonZeroUsize::new(index? + 1));
-        std::fs::create_dir_all(&self.folder)?;
-        let output = self.free_name(&path, format);
+        std::fs::create_dir_all(&takes.folder)?;
+        let output = self.free_name(&takes.folder, &path, format);
         let role = Role { source: Some(path), track, channel, values, ..Role::default() };
         let size = Some(self.choices.aspect.size());
         Job::start(Episode { speakers: vec![role], size, ..Episode::default() }, output)
     }
 
-    fn free_name(&self, source: &Path, format: Format) -> PathBuf {
+    fn free_name(&self, folder: &Path, source: &Path, format: Format) -> PathBuf {
         let name = source.file_stem().unwrap_or_default().to_string_lossy();
         let stem = format!("{name} {}", self.choices.aspect.name());
         let numbered = (2..).map(|number| format!("{stem} {number}"));
         let mut outputs = [stem.clone()].into_iter().chain(numbered).map(|stem| match format {
-            Format::Png => self.folder.join(stem),
-            _ => self.folder.join(format!("{stem}.{}", format.ending())),
+            Format::Png => folder.join(stem),
+            _ => folder.join(format!("{stem}.{}", format.ending())),
         });
         let output = outputs.find(|output| !output.exists()).unwrap_or_default();
         if format == Format::Png { output.join("%05d.png") } else { output }

@@ -11,6 +11,7 @@ mod window;
 
 use crate::live::Instance;
 use crate::remote::midi::Notes;
+use crate::takes::Playhead;
 use crate::tap::{Block, Tap, Transport};
 use nice_plug::prelude::*;
 use params::HostParams;
@@ -27,12 +28,20 @@ pub struct Orbvox {
 impl Default for Orbvox {
     fn default() -> Self {
         let instance = Arc::<Instance>::default();
+        instance.link.join();
         Self {
             params: Arc::new(HostParams::new(instance.clone())),
             notes: Notes::default(),
             tap: instance.hub.new_tap(VOICES),
             instance,
         }
+    }
+}
+
+impl Drop for Orbvox {
+    /// A stuck editor may hold on to the instance, which must not be armed again.
+    fn drop(&mut self) {
+        self.instance.link.leave();
     }
 }
 
@@ -128,6 +137,10 @@ impl Plugin for Orbvox {
         let (sample_rate, is_playing, position) =
             (transport.sample_rate, transport.playing, transport.pos_samples());
         let [left, right] = sides(buffer);
+        if let Some(position) = position {
+            let position_ms = (position as f64 * 1e3 / f64::from(sample_rate)) as i64;
+            self.instance.link.seat.beacon.show(Playhead { is_playing, position_ms }, left.len());
+        }
         let other = aux.inputs.first().map(sides).unwrap_or_default();
         let mut start = 0;
         // The block is cut at each note, so that the note is stamped with its own sample.

@@ -22,7 +22,8 @@ pub fn save_fields(instance: &Instance, window_size: Vec2) -> BTreeMap<String, S
         ("serve", page.is_on.into()),
         ("port", page.port.into()),
     ];
-    let video = serde_json::to_string(&lock(&instance.videos).memory()).unwrap_or_default();
+    let memory = lock(&instance.videos).memory(&lock(&instance.takes));
+    let video = serde_json::to_string(&memory).unwrap_or_default();
     let numbers = fields.into_iter().map(|(key, value)| (key.to_owned(), value.to_string()));
     numbers.chain([("video".to_owned(), video)]).collect()
 }
@@ -34,7 +35,7 @@ pub fn load_fields(instance: &Instance, fields: &BTreeMap<String, String>) -> Ve
     let page = port.map(|port| PageChoice { is_on: number("serve") == Some(1.0), port });
     instance.page.restore(page.unwrap_or_default());
     let video = fields.get("video").and_then(|json| serde_json::from_str(json).ok());
-    lock(&instance.videos).restore(video.unwrap_or_default());
+    lock(&instance.videos).restore(video.unwrap_or_default(), &mut lock(&instance.takes));
     number("width").zip(number("height")).map_or(DEFAULT_SIZE, Vec2::from).clamp(MIN_SIZE, MAX_SIZE)
 }
 

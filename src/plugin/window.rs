@@ -96,8 +96,14 @@ impl Editor for PluginEditor {
         NativeSize::from_size(self.logical_size().into(), *lock(&self.scale_factor))
     }
 
+    /// The framework calls this whether or not a window was ever opened.
     fn track_info_updated(&self, track: nice_plug::plugin::TrackInfo) {
-        track.name().clone_into(&mut lock(&self.instance.videos).track);
+        let mut known = lock(&self.instance.link.seat.track);
+        track.name().clone_into(&mut known.name);
+        #[cfg(patched)]
+        {
+            known.number = track.number;
+        }
     }
 
     fn resize_hint(&self) -> ResizeHint {

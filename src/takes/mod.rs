@@ -3,28 +3,37 @@
 //! It is a folder whose files are only ever appended to, so that a crash leaves them readable.
 //! `audio.au` is stereo 32-bit float with no stated length. `changes.txt` is a timeline. `other.au`
 //! is another voice in mono, if there was one, and `other-2.au` a further one.
-//! `take.toml` names the take and places it.
+//! `take.toml` names the take, places it, and says who recorded it and when.
 
+mod beacon;
+mod folders;
+mod follower;
+mod in_use;
 mod label;
 mod open_take;
+mod pass;
 mod recorder;
+mod seat;
+mod tidying;
 mod writer;
 
+pub use beacon::{Playhead, Relation};
 pub use open_take::au_header;
 pub use recorder::{Recorder, Status};
+pub use seat::{HostTrack, Seat};
 
 use crate::settings::{Action, Param};
 use crate::store::preset::Library;
 use crate::store::timeline::{self, Cue, LONGEST_LINE};
 use anyhow::{Context, Result, ensure};
-use label::Label;
+use in_use::InUse;
+use label::{Label, Origin};
 use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 const AUDIO: &str = "audio.au";
 const CHANGES: &str = "changes.txt";
-const ENDING: &str = "take";
 const FRAME_BYTES: u64 = 8;
 
 /// Where takes and the editor's videos go.
@@ -38,9 +47,12 @@ pub struct Take {
     pub folder: PathBuf,
     version: u32,
     pub id: String,
+    /// The speaker's name. It may be empty.
     pub track: String,
     pub seconds: f64,
     pub start_seconds: f64,
+    pub is_being_written: bool,
+    origin: Option<Origin>,
 }
 
 impl Take {
@@ -52,19 +64,34 @@ impl Take {
             audio.read_exact(&mut header).context("its sound is cut short")?;
             let rate = u32::from_be_bytes(header.as_chunks().0[4]);
             ensure!(rate > 0 && header == au_header(rate, 2), "{AUDIO} is not as it was recorded");
-            let frames = (audio.metadata()?.len() - header.len() as u64) / FRAME_BYTES;
-            let Label { version, id, track, start_seconds } = Label::read(folder)?;
+            let (is_being_written, written) = (InUse::is_marked(folder), audio.metadata()?);
+            let frames = (written.len() - header.len() as u64) / FRAME_BYTES;
+            let Label { version, id, track, start_seconds, mut origin } = Label::read(folder)?;
+            // A take that is still open, or whose host crashed, does not say when it ended.
+            if let Some(origin) = &mut origin {
+                origin.ended_at = origin.ended_at.or(written.modified().ok().map(seat::moment));
+            }
             let seconds = frames as f64 / f64::from(rate);
-            Ok(Self { folder: folder.to_owned(), version, id, track, seconds, start_seconds })
+            let folder = folder.to_owned();
+            Ok(Self {
+                folder,
+                version,
+                id,
+                track,
+                seconds,
+                start_seconds,
+                is_being_written,
+                origin,
+            })
         };
         read().with_context(|| format!("{} is no take", folder.display()))
     }
 
     /// Newest first.
     pub fn list(folder: &Path) -> Vec<Self> {
-        let mut folders = numbered_folders(folder);
-        folders.sort();
-        folders.into_iter().rev().filter_map(|(_, folder)| Self::open(&folder).ok()).collect()
+        let mut folders = folders::takes_in(folder);
+        folders.sort_by_cached_key(|take| (folders::number_of(take), take.clone()));
+        folders.iter().rev().filter_map(|folder| Self::open(folder).ok()).collect()
     }
 
     pub fn audio(&self) -> PathBuf {
@@ -105,14 +132,6 @@ impl Take {
 
 fn other_file(index: usize) -> String {
     if index == 0 { "other.au".into() } else { format!("other-{}.au", index + 1) }
-}
-
-/// The takes in a folder, with the number that each name starts with.
-fn numbered_folders(folder: &Path) -> Vec<(u32, PathBuf)> {
-    let number = |path: &Path| path.file_stem()?.to_str()?.split(' ').next()?.parse().ok();
-    let paths = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let takes = paths.filter(|path| path.extension().is_some_and(|ending| ending == ENDING));
-    takes.map(|path| (number(&path).unwrap_or(0), path)).collect()
 }
 
 #[cfg(test)]

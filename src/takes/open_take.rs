@@ -1,14 +1,19 @@
 //! The files of one take, while it is written.
 
+use super::in_use::InUse;
 use super::label::Label;
-use super::{AUDIO, CHANGES, ENDING, numbered_folders, other_file};
+use super::{AUDIO, CHANGES, folders, other_file};
 use crate::hearing::Fold;
 use crate::settings::Action;
 use crate::store::timeline::{Cue, VERSION};
 use crate::tap::StereoFrame;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, ErrorKind, Seek, Write};
+use std::io::{self, BufWriter, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Instant, SystemTime};
+
+/// −80 dBFS. Dither stays below it, and the quietest voice does not.
+const FAINTEST_SOUND: f32 = 1e-4;
 
 /// The header of a Sun audio file of big-endian floats, which may end anywhere.
 pub fn au_header(sample_rate: u32, channels: u32) -> [u8; 32] {
@@ -24,10 +29,15 @@ pub struct OpenTake {
     /// On the host's timeline. `None` while the host says that it is stopped.
     pub start: Option<i64>,
     pub frames: u64,
+    pub began: Instant,
+    last_appended: SystemTime,
+    has_sound: bool,
     folder: PathBuf,
     audio: BufWriter<File>,
     changes: BufWriter<File>,
     others: Vec<OtherVoice>,
+    /// Last, so that the files are closed first.
+    in_use: InUse,
 }
 
 struct OtherVoice {
@@ -35,31 +45,15 @@ struct OtherVoice {
     fold: Fold,
 }
 
-/// Making a folder fails if it exists, so two instances can never share one.
-fn claim_folder(takes: &Path, track: &str) -> io::Result<PathBuf> {
-    let plain = track.chars().map(|letter| if letter.is_alphanumeric() { letter } else { ' ' });
-    let track = plain.take(32).collect::<String>();
-    let last = numbered_folders(takes).into_iter().map(|(number, _)| number).max();
-    for number in u64::from(last.unwrap_or(0)) + 1.. {
-        let name = format!("{number:04} {}", track.trim());
-        let folder = takes.join(name.trim_end()).with_extension(ENDING);
-        match fs::create_dir(&folder) {
-            Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
-            outcome => return outcome.map(|()| folder),
-        }
-    }
-    Err(ErrorKind::AlreadyExists.into())
-}
-
 impl OpenTake {
     pub fn begin(
         takes: &Path,
-        track: &str,
+        label: Label,
         sample_rate: u32,
         start: Option<i64>,
     ) -> io::Result<Self> {
-        let folder = claim_folder(takes, track)?;
-        let label = Label::new(track, start.unwrap_or(0) as f64 / f64::from(sample_rate));
+        let folder = folders::claim(takes, &label.track)?;
+        let in_use = InUse::mark(&folder)?;
         label.write(&folder)?;
         let create = |name| {
             File::create_new(folder.join(name)).map(|file| BufWriter::with_capacity(1 << 16, file))
@@ -72,10 +66,14 @@ impl OpenTake {
             sample_rate,
             start,
             frames: 0,
+            began: Instant::now(),
+            last_appended: SystemTime::now(),
+            has_sound: false,
             folder,
             audio,
             changes,
             others: Vec::new(),
+            in_use,
         })
     }
 
@@ -87,8 +85,13 @@ impl OpenTake {
         files.chain([&mut self.audio]).try_for_each(Write::flush)
     }
 
+    pub fn close(mut self) -> io::Result<()> {
+        self.flush()?;
+        Label::note_end(&self.folder, self.last_appended)
+    }
+
     pub fn delete(self) -> io::Result<()> {
-        drop((self.audio, self.changes, self.others));
+        drop((self.audio, self.changes, self.others, self.in_use));
         fs::remove_dir_all(self.folder)
     }
 
@@ -115,7 +118,13 @@ impl OpenTake {
         while self.others.len() < heard {
             self.add_other_voice()?;
         }
+        if !self.has_sound && own.as_flattened().iter().any(|sample| sample.abs() > FAINTEST_SOUND)
+        {
+            self.has_sound = true;
+            Label::note_sound(&self.folder)?;
+        }
         self.frames += own.len() as u64;
+        self.last_appended = SystemTime::now();
         for sample in own.as_flattened() {
             self.audio.write_all(&sample.to_be_bytes())?;
         }

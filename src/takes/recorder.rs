@@ -1,5 +1,7 @@
 //! The thread that writes takes. It exists only while recording is armed.
 
+use super::follower::Follower;
+use super::seat::Seat;
 use super::writer::Writer;
 use crate::lock;
 use crate::tap::{Hub, Purpose, Reader, Watch};
@@ -21,29 +23,30 @@ const WRITTEN_WITHIN: Duration = Duration::from_secs(5);
 pub struct Status {
     pub is_armed: bool,
     pub is_rolling: bool,
+    /// How many of the project's other instances are armed too.
+    pub armed_peers: usize,
     /// The length of the take that is being written.
     pub seconds: f64,
     /// The ids of all the takes that this recorder has made, oldest first.
     pub takes: Vec<String>,
-    /// The last recording ended without a take.
+    /// The last recording that was started here ended without a take.
     pub was_empty: bool,
     /// It stays until recording is armed again.
     pub problem: Option<String>,
 }
 
 impl Status {
-    fn note_takes(&mut self, writer: &Writer) {
+    /// `earlier` of the takes are from before this writer.
+    fn note_takes(&mut self, writer: &Writer, earlier: usize) {
         self.seconds = writer.seconds();
-        let known = self.takes.last();
-        let mut new =
-            Vec::from_iter(writer.takes().rev().take_while(|&id| Some(id) != known).cloned());
-        new.reverse();
-        self.takes.extend(new);
+        self.takes.truncate(earlier + writer.takes().count());
+        self.takes.extend(writer.takes().skip(self.takes.len() - earlier).cloned());
     }
 }
 
 pub struct Recorder {
     hub: Arc<Hub>,
+    seat: Arc<Seat>,
     /// Here between recordings, and with the thread during one.
     reader: Option<Reader>,
     recording: Option<Recording>,
@@ -57,12 +60,12 @@ struct Recording {
 }
 
 impl Recorder {
-    pub fn new(hub: Arc<Hub>) -> Self {
-        Self { hub, reader: None, recording: None, status: Arc::default() }
+    pub fn new(hub: Arc<Hub>, seat: Arc<Seat>) -> Self {
+        Self { hub, seat, reader: None, recording: None, status: Arc::default() }
     }
 
-    /// Every block from the next one on is recorded.
-    pub fn arm(&mut self, folder: &Path, track: &str) {
+    /// Every block from the next one on is recorded. `lead` is the instance where Record was pressed.
+    pub fn arm(&mut self, folder: &Path, lead: &Arc<Seat>) {
         self.disarm();
         if self.recording.as_ref().is_some_and(|recording| {
             recording.watch.has_timed_out() && !recording.thread.is_finished()
@@ -72,13 +75,13 @@ impl Recorder {
         self.finish();
         let takes = self.status().takes;
         *lock(&self.status) = Status { takes, ..Status::default() };
-        if let Err(error) = self.start(folder, track) {
+        if let Err(error) = self.start(folder, lead) {
             lock(&self.status).problem =
                 Some(format!("Cannot record to {}: {error}", folder.display()));
         }
     }
 
-    fn start(&mut self, folder: &Path, track: &str) -> io::Result<()> {
+    fn start(&mut self, folder: &Path, lead: &Arc<Seat>) -> io::Result<()> {
         std::fs::create_dir_all(folder)?;
         let mut reader = self
             .reader
@@ -87,16 +90,19 @@ impl Recorder {
         reader.listen();
         let (stop, watch) = (Arc::<AtomicBool>::default(), reader.watch());
         let (is_stopped, status) = (stop.clone(), self.status.clone());
-        let mut writer = Writer::new(folder.to_owned(), track);
+        let mut writer = Writer::new(folder.to_owned(), self.seat.clone());
+        let is_lead = Arc::ptr_eq(lead, &self.seat);
+        let follower = (!is_lead).then(|| Follower::new(self.seat.clone(), lead.clone()));
+        let earlier = lock(&status).takes.len();
         lock(&status).is_armed = true;
         let thread = thread::Builder::new().name("take writer".into()).spawn(move || {
-            let outcome = record(&mut reader, &mut writer, &is_stopped, &status);
+            let outcome = record(&mut reader, &mut writer, follower, &is_stopped, &status);
             // This also releases a bounce that is waiting for room.
             reader.pause();
             let mut status = lock(&status);
             (status.is_armed, status.is_rolling) = (false, false);
-            status.note_takes(&writer);
-            status.was_empty = writer.takes().next().is_none();
+            status.note_takes(&writer, earlier);
+            status.was_empty = is_lead && writer.takes().next().is_none();
             if let Err(error) = outcome {
                 report(&mut status, format!("The take ended early: {error}"));
             }
@@ -111,6 +117,12 @@ impl Recorder {
         if let Some(recording) = &self.recording {
             recording.stop.store(true, Ordering::Relaxed);
         }
+    }
+
+    /// Unlike the status, this changes as soon as it is disarmed.
+    pub fn is_armed(&self) -> bool {
+        let is_told_to_stop = |recording: &Recording| recording.stop.load(Ordering::Relaxed);
+        self.status().is_armed && !self.recording.as_ref().is_none_or(is_told_to_stop)
     }
 
     pub fn status(&self) -> Status {
@@ -150,10 +162,11 @@ fn report(status: &mut Status, problem: String) {
 fn record(
     reader: &mut Reader,
     writer: &mut Writer,
+    mut follower: Option<Follower>,
     stop: &AtomicBool,
     status: &Mutex<Status>,
 ) -> io::Result<()> {
-    let watch = reader.watch();
+    let (watch, earlier) = (reader.watch(), lock(status).takes.len());
     loop {
         let (is_last, timed_out) = (stop.load(Ordering::Relaxed), watch.has_timed_out());
         let mut outcome = Ok(());
@@ -166,12 +179,16 @@ fn record(
 
         let mut status = lock(status);
         status.is_rolling = writer.is_rolling();
-        status.note_takes(writer);
+        status.note_takes(writer, earlier);
         if watch.take_overrun() {
             report(&mut status, "The disk fell behind, and part of the take is silent".into());
         }
         drop(status);
-        if is_last || timed_out {
+        let is_stranger = follower
+            .as_mut()
+            .is_some_and(|follower| follower.proves_a_stranger(writer.is_rolling()));
+        if is_last || timed_out || is_stranger {
+            writer.discard_if(|take| follower.is_some_and(|follower| follower.is_stray(take)))?;
             writer.note_loss_at_end(watch.unreported_frames())?;
             writer.close()?;
             return if timed_out { Err(timeout()) } else { Ok(()) };

@@ -7,7 +7,13 @@ use crate::tap::{Event, Item};
 const RATE: f32 = 1000.0;
 
 fn writer(folder: &Path) -> Writer {
-    let mut writer = Writer::new(folder.to_owned(), "Lead/Voice.");
+    writer_beside(folder, false)
+}
+
+fn writer_beside(folder: &Path, has_company: bool) -> Writer {
+    let track = HostTrack { name: "Lead/Voice.".into(), number: None }.into();
+    let seat = Seat { track, has_company: has_company.into(), ..Seat::default() };
+    let mut writer = Writer::new(folder.to_owned(), seat.into());
     send(&mut writer, Event::Start { sample_rate: RATE, lost_frames: 0 });
     writer
 }
@@ -110,6 +116,8 @@ fn the_fixture_of_each_version_opens_whole() {
             (&*take.id, &*take.track, take.start_seconds, take.seconds),
             (id, track, 12.5, 0.5)
         );
+        let origin = take.origin.as_ref().map(|it| (it.track_number, it.has_sound, it.ended_at));
+        assert_eq!(origin, (take.version == 2).then_some((Some(2), true, Some(1_799_080_101.0))));
         let sets = take.cues().unwrap().filter_map(|cue| match cue.unwrap().action {
             Action::Set(param, value) => Some((param, value)),
             _ => None,
@@ -164,4 +172,85 @@ fn pre_roll_is_left_out() {
     run(&mut writer, Some(-100), 600);
     writer.close().unwrap();
     assert_eq!(starts_and_lengths(folder.path()), [(0.0, 0.5)]);
+}
+
+#[test]
+fn linked_tracks_line_up_though_the_host_never_plays_and_a_silent_one_is_no_speaker() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writers = [(); 3].map(|()| writer_beside(folder.path(), true));
+    for (writer, (quiet, level)) in writers.iter_mut().zip([(100, 0.5), (400, 0.5), (0, 1e-5)]) {
+        let sound = [vec![[0.0; 2]; quiet], vec![[level; 2]; 1000 - quiet]].concat();
+        writer.receive(Item::Sound(&[sound])).unwrap();
+        writer.close().unwrap();
+    }
+    let takes = Take::list(folder.path());
+    let pass = takes[0].pass_among(&takes);
+    assert_eq!(Vec::from_iter(pass.iter().map(|take| take.start_seconds)), [0.1, 0.4]);
+}
+
+fn copy_of_fixture(name: &str, folder: PathBuf) -> Take {
+    let fixture = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures").join(name);
+    std::fs::create_dir(&folder).unwrap();
+    for file in std::fs::read_dir(fixture).unwrap().map(Result::unwrap) {
+        std::fs::copy(file.path(), folder.join(file.file_name())).unwrap();
+    }
+    Take::open(&folder).unwrap()
+}
+
+#[test]
+fn a_renamed_take_of_any_version_keeps_all_else_and_its_name_stays_text() {
+    for fixture in ["take-1.take", "take-2.take"] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut take = copy_of_fixture(fixture, folder.path().join("0007 Host.take"));
+        for (name, plain) in
+            [("../\"Åsa\" $(x)\\", "0007 Åsa    x.take"), ("???", "0007.take"), ("!", "0007.take")]
+        {
+            let renamed = take.rename(name).unwrap();
+            assert_eq!(
+                renamed,
+                Take { folder: folder.path().join(plain), track: name.into(), ..take }
+            );
+            assert_eq!(Take::list(folder.path()), std::slice::from_ref(&renamed));
+            take = renamed;
+        }
+    }
+}
+
+#[test]
+fn a_rename_is_refused_for_a_bad_name_or_one_that_is_taken() {
+    let folder = tempfile::tempdir().unwrap();
+    let take = copy_of_fixture("take-2.take", folder.path().join("0007 Host.take"));
+    copy_of_fixture("take-2.take", folder.path().join("0007 Copy.take"));
+    copy_of_fixture("take-1.take", folder.path().join("0007 Guest.take"));
+    std::fs::create_dir(folder.path().join("0007 Empty.take")).unwrap();
+    let before = Take::list(folder.path());
+    for name in ["Copy", "Guest", "Empty", " ", "two\nlines", &"x".repeat(101)] {
+        assert!(take.rename(name).is_err(), "{name}");
+        assert_eq!(Take::list(folder.path()), before, "{name}");
+    }
+}
+
+#[test]
+fn only_a_finished_takes_own_files_are_deleted() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut writer = writer(folder.path());
+    run(&mut writer, Some(0), 500);
+    writer.receive(Item::Sound(&vec![vec![[0.5; 2]; 100]; 2])).unwrap();
+    writer.flush().unwrap();
+    let take = Take::list(folder.path()).remove(0);
+    for refusal in [take.clone().delete().unwrap_err(), take.rename("Host").unwrap_err()] {
+        assert!(refusal.to_string().contains("still being recorded"));
+    }
+    writer.close().unwrap();
+    // As a crash leaves it.
+    File::create_new(take.folder.join(in_use::FILE)).unwrap();
+    take.clone().delete().unwrap();
+    assert!(!take.folder.exists());
+
+    let successor = copy_of_fixture("take-2.take", take.folder.clone());
+    assert!(take.clone().delete().is_err());
+    std::fs::write(take.folder.join("clip.mp4"), "mine").unwrap();
+    successor.delete().unwrap();
+    let left = std::fs::read_dir(&take.folder).unwrap().map(|file| file.unwrap().file_name());
+    assert!(left.eq(["clip.mp4"]));
 }

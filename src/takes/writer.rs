@@ -1,11 +1,15 @@
 //! Turns a tap's stream into takes: one for each unbroken run along the host's timeline.
 
+use super::label::Label;
 use super::open_take::OpenTake;
+use super::seat::Seat;
 use crate::settings::Action;
 use crate::settings::{Settings, State};
 use crate::tap::{Event, Item, POSITION_TOLERANCE, StereoFrame};
 use std::io;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 /// Hosts run a block or two at a stale position around a jump. Such a run is no take.
 const SHORTEST_SECONDS: f64 = 0.1;
@@ -14,7 +18,7 @@ const PRE_ROLL_SECONDS: i64 = 1;
 
 pub struct Writer {
     folder: PathBuf,
-    track: String,
+    seat: Arc<Seat>,
     settings: Settings,
     held: State,
     sample_rate: u32,
@@ -24,22 +28,25 @@ pub struct Writer {
     has_played: bool,
     /// Dropped just before the frames that come next.
     lost_frames: u64,
+    /// The silence that was left out since recording was armed.
+    skipped_frames: u64,
     open: Option<OpenTake>,
     /// The ids of the takes that have ended, oldest first.
     finished: Vec<String>,
 }
 
 impl Writer {
-    pub fn new(folder: PathBuf, track: &str) -> Self {
+    pub fn new(folder: PathBuf, seat: Arc<Seat>) -> Self {
         Self {
             folder,
-            track: track.to_owned(),
+            seat,
             settings: Settings::default(),
             held: State::Auto,
             sample_rate: 0,
             position: None,
             has_played: false,
             lost_frames: 0,
+            skipped_frames: 0,
             open: None,
             finished: Vec::new(),
         }
@@ -51,7 +58,7 @@ impl Writer {
     }
 
     /// The ids of the takes that are sure to stay, oldest first.
-    pub fn takes(&self) -> impl DoubleEndedIterator<Item = &String> {
+    pub fn takes(&self) -> impl Iterator<Item = &String> {
         let is_sure = |take: &&OpenTake| take.start.is_some() && take.seconds() >= SHORTEST_SECONDS;
         self.finished.iter().chain(self.open.iter().filter(is_sure).map(|take| &take.id))
     }
@@ -102,7 +109,7 @@ impl Writer {
             (Some(_), None) => return Ok(()),
             (None, None) => true,
             // The host does say when it plays, so that was only monitoring.
-            (None, Some(_)) => return self.open.take().map_or(Ok(()), OpenTake::delete),
+            (None, Some(_)) => return self.discard_if(|_| true),
         };
         self.lost_frames = 0;
         if !continues || take.sample_rate != self.sample_rate {
@@ -126,6 +133,7 @@ impl Writer {
         let (position, skipped) = (self.position, self.frames_to_skip(frames));
         self.position = position.map(|position| position.wrapping_add(frames.len() as i64));
         self.lost_frames = 0;
+        self.skipped_frames += skipped as u64;
         if skipped == frames.len() {
             return Ok(());
         }
@@ -151,7 +159,12 @@ impl Writer {
     }
 
     fn begin(&self, start: Option<i64>) -> io::Result<OpenTake> {
-        let mut take = OpenTake::begin(&self.folder, &self.track, self.sample_rate, start)?;
+        // Off the timeline, tracks that were armed together line up by the time since then.
+        let has_company = self.seat.has_company.load(Ordering::Relaxed);
+        let place = start.unwrap_or(if has_company { self.skipped_frames as i64 } else { 0 });
+        let start_seconds = place as f64 / f64::from(self.sample_rate);
+        let label = Label::new(&self.seat, start_seconds, self.finished.len() as u32);
+        let mut take = OpenTake::begin(&self.folder, label, self.sample_rate, start)?;
         self.settings.iter().try_for_each(|(param, value)| take.note(Action::Set(param, value)))?;
         if self.held != State::Auto {
             take.note(Action::Hold(self.held))?;
@@ -169,12 +182,15 @@ impl Writer {
         take.note(Action::Lost(frames as f32 / take.sample_rate as f32))
     }
 
+    /// Deletes the open take, if it is such a one.
+    pub fn discard_if(&mut self, is_unwanted: impl FnOnce(&OpenTake) -> bool) -> io::Result<()> {
+        self.open.take_if(|take| is_unwanted(take)).map_or(Ok(()), OpenTake::delete)
+    }
+
     pub fn close(&mut self) -> io::Result<()> {
-        let Some(mut take) = self.open.take() else { return Ok(()) };
-        if take.seconds() < SHORTEST_SECONDS {
-            return take.delete();
-        }
+        self.discard_if(|take| take.seconds() < SHORTEST_SECONDS)?;
+        let Some(take) = self.open.take() else { return Ok(()) };
         self.finished.push(take.id.clone());
-        take.flush()
+        take.close()
     }
 }
