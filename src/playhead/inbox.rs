@@ -1,8 +1,8 @@
 //! Live sound at 48 kHz that no tick has taken yet, and the changes that travel with it.
 
-use crate::hearing::{Fold, Hop, Resampler, SAMPLE_RATE, TICK_SAMPLES};
+use super::waiting_voice::{WaitingVoice, has_sound};
+use crate::hearing::{Hop, SAMPLE_RATE, TICK_SAMPLES};
 use crate::settings::Action;
-use crate::show::Show;
 use crate::tap::{Event, Item, StereoFrame};
 use std::collections::VecDeque;
 
@@ -17,19 +17,6 @@ pub struct Inbox {
     /// The numbers of the first waiting sample, and of the resamplers' first output.
     front: u64,
     resampler_start: u64,
-    hops: Vec<Hop>,
-}
-
-struct WaitingVoice {
-    fold: Fold,
-    resampler: Resampler,
-    samples: VecDeque<f32>,
-}
-
-impl WaitingVoice {
-    fn new(sample_rate: f32, samples: VecDeque<f32>) -> Self {
-        Self { fold: Fold::new(sample_rate), resampler: Resampler::new(sample_rate), samples }
-    }
 }
 
 impl Default for Inbox {
@@ -42,7 +29,6 @@ impl Default for Inbox {
             changes: VecDeque::new(),
             front: 0,
             resampler_start: 0,
-            hops: Vec::new(),
         }
     }
 }
@@ -77,14 +63,10 @@ impl Inbox {
         if given.len() > self.voices.len() {
             self.restart(self.sample_rate, given.len());
         }
-        let has_sound = |frames: &Vec<StereoFrame>| frames.iter().any(|&frame| frame != [0.0; 2]);
-        let last_heard = given.iter().rposition(has_sound).unwrap_or(0);
+        let last_heard = given.iter().rposition(|frames| has_sound(frames)).unwrap_or(0);
         self.voices_heard = self.voices_heard.max(last_heard + 1);
-        for (index, WaitingVoice { fold, resampler, samples }) in self.voices.iter_mut().enumerate()
-        {
-            let mut mono = vec![0.0; given[0].len()];
-            given.get(index).into_iter().for_each(|frames| fold.mono(frames, &mut mono));
-            resampler.push(mono.into_iter(), samples);
+        for (index, voice) in self.voices.iter_mut().enumerate() {
+            voice.receive(given.get(index).map_or(&[], |frames| frames), given[0].len());
         }
     }
 
@@ -107,19 +89,15 @@ impl Inbox {
         self.changes.iter_mut().for_each(|(position, _)| *position = 0);
     }
 
-    /// Runs one tick, after the changes that fall within it. False if too little has arrived.
-    pub fn tick(&mut self, show: &mut Show) -> bool {
-        if self.len() < TICK_SAMPLES {
-            return false;
-        }
-        self.hops.clear();
-        let heard = self.voices[..self.voices_heard].iter();
-        self.hops.extend(heard.map(|voice| std::array::from_fn(|at| voice.samples[at])));
+    /// One for each voice that has had sound, or for every voice. A whole tick must be waiting.
+    pub fn next_hops(&self, of_every_voice: bool) -> impl Iterator<Item = Hop> {
+        let count = if of_every_voice { self.voices.len() } else { self.voices_heard };
+        self.voices[..count].iter().map(WaitingVoice::next_hop)
+    }
+
+    /// Moves past one tick, and gives the changes that fall within it.
+    pub fn pass_tick(&mut self) -> impl Iterator<Item = Action> {
         self.discard(TICK_SAMPLES);
-        while let Some((_, action)) = self.changes.pop_front_if(|change| change.0 < self.front) {
-            show.apply(0, action);
-        }
-        show.tick(&self.hops);
-        true
+        std::iter::from_fn(|| Some(self.changes.pop_front_if(|change| change.0 < self.front)?.1))
     }
 }

@@ -1,6 +1,6 @@
 //! One live show for all who look at it: the editor, the stage and browser sources.
 
-use super::LiveShow;
+use super::{Lineup, LiveShow};
 use crate::hearing::{BINS, Reading};
 use crate::lock;
 use crate::show::Frame;
@@ -32,6 +32,17 @@ pub struct Moment {
 impl SharedShow {
     pub fn new(hub: Arc<Hub>, clock: Clock) -> Self {
         Self { watched: Mutex::new(Watched { live: LiveShow::new(hub), viewers: 0 }), clock }
+    }
+
+    /// Replaces the instances whose voices this one takes turns with. Its own hub may be among them.
+    /// They are listened to only while this show has a viewer. Never for the audio thread.
+    pub fn set_peers(&self, peers: impl IntoIterator<Item = Arc<Hub>>) {
+        let peers = Vec::from_iter(peers);
+        lock(&self.watched).live.set_peers(peers);
+    }
+
+    pub fn set_lineup(&self, lineup: Lineup) {
+        lock(&self.watched).live.set_lineup(lineup);
     }
 
     pub fn viewer(self: &Arc<Self>) -> Viewer {

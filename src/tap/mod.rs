@@ -7,13 +7,16 @@
 //!   again with [`Event::Start`] and every parameter's value.
 //! - A change reaches each reader once, as an [`Event::Change`].
 //! - A new [`Tap`] replaces the old one, and readers follow it.
+//! - Other instances hear the first voice through the hub's [`Broadcast`].
 
+mod broadcast;
 mod reader;
 mod transport;
 mod unsent;
 mod values;
 mod writer;
 
+pub use broadcast::{Broadcast, Listener};
 pub use reader::{Item, Reader, Watch};
 pub use transport::{POSITION_TOLERANCE, Transport};
 pub use values::Values;
@@ -96,6 +99,8 @@ struct Feed {
 #[derive(Default)]
 pub struct Hub {
     pub values: Values,
+    /// The first voice, for the instances that take turns with this one.
+    pub voice: Arc<Broadcast>,
     /// Not for the audio thread.
     pub backgrounds: Mutex<PresetBackgrounds>,
     newest_tap: Mutex<Option<TapAddress>>,

@@ -43,6 +43,11 @@ impl Tap {
         let placement = self.follower.place(block.transport, block.frames(), block.sample_rate);
         let has_new_rate =
             std::mem::replace(&mut self.sample_rate, block.sample_rate) != block.sample_rate;
+        if self.hub.voice.has_listeners()
+            && let Some(&sides) = block.voices.first()
+        {
+            self.hub.voice.write(sides, block.sample_rate);
+        }
         for slot in &mut self.feeds {
             if slot.is_none() {
                 *slot = self.new_feeds.pop().ok();
