@@ -13,6 +13,8 @@ Examples:
   orbvox                    the sphere on your microphone
   orbvox --demo             the sphere on a built-in voice
   orbvox --serve 7878       also as a browser source for OBS
+  orbvox --speaker Ann=1 --speaker Bo=2
+                            a named body for each of two channels
   orbvox render voice.wav -o voice.mp4 --preset ember
   orbvox doctor             check this computer";
 
@@ -63,6 +65,13 @@ pub struct WindowOptions {
     #[arg(long, value_name = "RATE", conflicts_with_all = ["demo", "play"])]
     #[arg(value_parser = clap::value_parser!(u32).range(8_000..=192_000))]
     pub stdin: Option<u32>,
+    /// Show a named body, up to six times. INPUT is a channel of the default microphone, a device
+    /// from `orbvox list devices`, or DEVICE@CHANNEL
+    #[arg(long, value_name = "NAME[=INPUT]")]
+    pub speaker: Vec<String>,
+    /// Give a speaker after the first this look
+    #[arg(long, value_name = "NAME=PRESET", requires = "speaker")]
+    pub speaker_preset: Vec<String>,
     /// Start with the stage window open
     #[arg(long)]
     pub stage: bool,

@@ -1,13 +1,14 @@
 //! The standalone apart from its windows: its inputs, its listeners and what it remembers.
 
 use super::arguments::WindowOptions;
-use super::input::{Input, Substitute};
+use super::input::{Input, Substitute, flags};
 use super::memory::{Memory, Saver};
 use super::midi::Midi;
 use super::saved::{self, Saved};
 use crate::live::Instance;
 use crate::lock;
 use crate::remote::{PageChoice, osc};
+use crate::store::preset::Library;
 use anyhow::{Result, anyhow};
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -28,6 +29,8 @@ pub struct Services {
 impl Services {
     pub fn start(options: &WindowOptions) -> Result<Self> {
         let (preset, assignments) = (options.look.preset()?, options.look.assignments()?);
+        let speakers =
+            flags::choices(&options.speaker, &options.speaker_preset, &Library::of_user())?;
         let loaded = Saved::load(&saved::path()).inspect_err(|error| eprintln!("{error:#}"));
         let complaint = loaded.as_ref().err().map(|error| format!("{error:#}"));
         let saved = loaded.unwrap_or_default();
@@ -51,13 +54,14 @@ impl Services {
 
         let stdin = options.stdin.map(|sample_rate| Substitute::Stdin { sample_rate });
         let substitute = stdin.or(options.demo.then_some(Substitute::Demo));
-        let input = Input::start(instance.hub.clone(), saved.inputs.clone(), substitute);
+        let inputs = speakers.unwrap_or_else(|| saved.inputs.clone());
+        let input = Input::start(&instance, inputs.clone(), substitute);
         options.play.iter().for_each(|file| input.play(file));
         let midi =
             Midi::start(instance.hub.clone(), options.midi || saved.midi, saved.mappings.clone());
 
         let (page, is_midi_on) = (instance.page.asked(), midi.choices().0);
-        let memory = Memory::new(Saved { page, midi: is_midi_on, ..saved.clone() });
+        let memory = Memory::new(Saved { inputs, page, midi: is_midi_on, ..saved.clone() });
         // A knob may be learned while the window is hidden.
         let learner = midi.clone();
         let saver = Saver::start(memory.clone(), saved::path(), saved, move |memory| {

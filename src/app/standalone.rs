@@ -81,7 +81,7 @@ impl eframe::App for Standalone<'_> {
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
         let Services { complaint, memory, input, .. } = &mut *self.services;
         let complaint = complaint.take().or_else(|| memory.take_problem());
-        if let Some(complaint) = complaint.or_else(|| input.take_playback_failure()) {
+        if let Some(complaint) = complaint.or_else(|| input.take_complaint()) {
             self.editor.say(complaint);
         }
         for file in ui.input(|input| input.raw.dropped_files.clone()) {

@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 
 const WAIT_FOR_A_DEVICE: Duration = Duration::from_secs(10);
 const RETRY_AFTER: Duration = Duration::from_millis(500);
+const TELL_EVERY: Duration = Duration::from_secs(1);
 const ICON: &[u8] = include_bytes!("../../packaging/orbvox.png");
 const WITHOUT_A_WINDOW: &str =
     "To make a picture without one, run `orbvox render --demo --at 1 -o still.png`";
@@ -25,9 +26,7 @@ pub fn run(options: WindowOptions) -> Result<()> {
     let mut services = Services::start(&options)?;
     if !has_display {
         eprintln!("There is no display, so only the page shows the picture. Ctrl-C quits.");
-        let (interrupt, interrupted) = mpsc::channel();
-        ctrlc::set_handler(move || _ = interrupt.send(()))?;
-        return Ok(interrupted.recv()?);
+        return run_unseen(&services);
     }
 
     let refusal =
@@ -60,6 +59,25 @@ pub fn run(options: WindowOptions) -> Result<()> {
         }
         std::thread::sleep(RETRY_AFTER);
     }
+}
+
+/// With no window to show them, notices go to the terminal.
+fn run_unseen(services: &Services) -> Result<()> {
+    let (interrupt, interrupted) = mpsc::channel();
+    ctrlc::set_handler(move || _ = interrupt.send(()))?;
+    let mut told = None;
+    while interrupted.recv_timeout(TELL_EVERY).is_err() {
+        let notice = services.input.notice();
+        let news = notice.clone().filter(|_| notice != told);
+        services
+            .input
+            .take_complaint()
+            .into_iter()
+            .chain(news)
+            .for_each(|line| eprintln!("{line}"));
+        told = notice;
+    }
+    Ok(())
 }
 
 fn native_options(services: &Services) -> eframe::NativeOptions {

@@ -26,6 +26,11 @@ struct Entry {
 
 impl Document {
     pub fn parse(text: &str) -> Result<Self> {
+        Self::parse_up_to(VERSION, text)
+    }
+
+    /// For a kind of file whose later versions only add to the first.
+    pub fn parse_up_to(newest: i64, text: &str) -> Result<Self> {
         let line_starts = Vec::from_iter(text.match_indices('\n').map(|(offset, _)| offset + 1));
         let line_at = |offset: usize| line_starts.partition_point(|&start| start <= offset) + 1;
         let table = DeTable::parse(text).map_err(|error| {
@@ -33,8 +38,8 @@ impl Document {
         })?;
         let mut document = Self::of_table(table.get_ref(), 1, text, &line_at);
         match document.take::<i64>("version")? {
-            Some(VERSION) => Ok(document),
-            Some(other) if other > VERSION => bail!("version {other} needs a newer Orbvox"),
+            Some(other) if other > newest => bail!("version {other} needs a newer Orbvox"),
+            Some(VERSION..) => Ok(document),
             _ => bail!("line 1: the line `version = {VERSION}` is missing"),
         }
     }

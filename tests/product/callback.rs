@@ -4,7 +4,10 @@ use crate::rig::host::{Build, Format, MAX_BLOCK, Setup};
 use crate::rig::player::{pass_through, pass_through_beside};
 use crate::rig::screen::Screen;
 use crate::rig::{allocations, as_own_host, wake_ups_elsewhere};
+use orbvox::playhead::LiveShow;
 use orbvox::settings::Param;
+use orbvox::tap::{Block, Hub, Transport};
+use std::sync::Arc;
 
 #[test]
 fn audio_passes_bit_for_bit_with_no_latency() {
@@ -63,6 +66,30 @@ fn the_callback_never_allocates() {
             assert_eq!(play(50).unwrap(), 0, "{format:?}, editor closed again");
         }
     });
+}
+
+#[test]
+fn the_callback_never_allocates_or_frees_as_linked_instances_come_and_go() {
+    let (hub, audio) = (Arc::<Hub>::default(), [0.25; MAX_BLOCK]);
+    let mut tap = hub.new_tap(2);
+    let mut play = || {
+        let voices = &[[&audio[..]; 2]; 2];
+        let block = || Block { voices, sample_rate: 48_000.0, transport: Transport::Free };
+        assert_eq!(allocations::during(|| (0..20).for_each(|_| tap.write(block()))), 0);
+    };
+    let mut shows = Vec::from_iter((0..8).map(|_| LiveShow::new(Arc::default())));
+    for show in &mut shows {
+        show.set_peers([hub.clone()]);
+        show.advance(0.0);
+        play();
+        show.advance(0.1);
+    }
+    while let Some(show) = shows.pop() {
+        assert!(hub.voice.has_listeners());
+        drop(show);
+        play();
+    }
+    assert!(!hub.voice.has_listeners());
 }
 
 #[test]

@@ -225,6 +225,25 @@ fn osc_changes_the_picture_after_a_flood_of_rubbish() {
 }
 
 #[test]
+fn a_guest_on_a_second_channel_or_device_moves_their_body_with_no_display() {
+    for guest in ["Bo=2", "Bo=alsa:pulse@2"] {
+        let (desk, port) = (Desk::new(), free_port());
+        let microphone = Microphone::plug_in(desk.home(), "channels=2");
+        // The first body is held, so all motion is the guest's.
+        desk.remember("state = \"idle\"\nresolution = 32\n");
+        let flags = format!("--speaker Ann=1 --speaker {guest} --serve {port}");
+        let app = Running::start(desk.command().env_remove("DISPLAY").args(flags.split(' ')));
+        let mut client = Client::connect(port);
+        let streams = if guest.contains('@') { 2 } else { 1 };
+        wait_until("the streams are open", || microphone.streams("source-outputs") == streams);
+        let rest = resting_frame(&mut client);
+        let _speaker = microphone.speak(&desk.speech_file("pan=stereo|c1=c0"));
+        wait_until("the guest moves", || difference(&client.frame(96), &rest) > 1.0);
+        quit(app);
+    }
+}
+
+#[test]
 fn piped_sound_is_paced_to_real_time() {
     let (desk, port) = (Desk::new(), free_port());
     let mut command = desk.command();

@@ -24,7 +24,8 @@ fn zoom_by_hand(desk: &Desk) {
 
 /// `None` if the file has no such line.
 fn saved<T: std::str::FromStr>(desk: &Desk, id: &str) -> Option<T> {
-    Document::parse(&fs::read_to_string(desk.settings_file()).unwrap()).unwrap().take(id).unwrap()
+    let text = fs::read_to_string(desk.settings_file()).unwrap();
+    Document::parse_up_to(2, &text).unwrap().take(id).unwrap()
 }
 
 fn wait_until_changed(desk: &Desk, param: Param) -> f32 {
@@ -38,7 +39,7 @@ fn flags_and_osc_hold_for_one_run() {
     let (desk, osc) = (Desk::new(), free_port());
     desk.remember("skin = \"jade\"\nglow = 0.25\nresolution = 32\n");
     let flags = format!("--preset ember --set gain=6 --midi --serve {} --osc {osc}", free_port());
-    let app = open(&desk, &format!("--stdin 16000 {flags}"));
+    let app = open(&desk, &format!("--stdin 16000 --speaker Ann=2 --speaker Bo=1 {flags}"));
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     for (id, value) in [("state", "thinking"), ("backdrop", "#ffffff"), ("background", "solid")] {
         let message = OscMessage { addr: format!("/orbvox/{id}"), args: vec![value.into()] };
@@ -60,6 +61,10 @@ fn flags_and_osc_hold_for_one_run() {
     ] {
         assert_eq!(saved::<String>(&desk, id).unwrap(), value, "{id}");
     }
+    assert_eq!(
+        ["name", "channel", "speaker"].map(|id| saved::<String>(&desk, id)),
+        [None, None, None]
+    );
 }
 
 #[test]

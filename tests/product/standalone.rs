@@ -254,14 +254,43 @@ fn a_second_channel_or_device_carries_the_other_speaker_into_a_take() {
         let app = desk.launch(&[]);
         desk.settled();
         assert_eq!(microphone.streams("source-outputs"), if other.is_empty() { 1 } else { 2 });
-        desk.screen.press(&[VIDEO_TAB, RECORD]);
         let _speaker = microphone.speak(&desk.speech_file("pan=stereo|c1=c0"));
+        desk.screen.press(&[VIDEO_TAB, RECORD]);
         let takes = || Take::list(&desk.home().join("Videos/Orbvox"));
-        wait_until("three seconds are on disk", || {
-            takes().first().is_some_and(|take| take.seconds > 3.0)
-        });
+        // A busy computer may be slow to start the speech, so the count starts with its first sound.
+        let heard_for =
+            || takes().into_iter().find(|take| take.others().count() > 0).map(|take| take.seconds);
+        wait_until("the other speaker is heard", || heard_for().is_some());
+        let start = heard_for().unwrap();
+        wait_until("three seconds of them are on disk", || heard_for() > Some(start + 3.0));
         quit(app);
         let lines = prints(orbvox().arg("analyse").arg(&takes()[0].folder));
         assert!(lines.matches("listening").count() > 60 && !lines.contains("speaking"), "{other}");
     }
+}
+
+#[test]
+fn a_speaker_is_added_named_remembered_and_removed_in_the_voice_tab() {
+    let (add, name, remove) = ((890, 157), (850, 315), (990, 315));
+    let desk = Desk::new();
+    let microphone = Microphone::plug_in(desk.home(), "channels=2");
+    desk.remember("resolution = 32\n");
+    let saved = || std::fs::read_to_string(desk.settings_file()).unwrap();
+    let app = desk.launch(&[]);
+    let alone = desk.settled();
+    desk.screen.press(&[add]);
+    wait_until("the speaker is saved", || saved().contains("[[speaker]]"));
+    desk.screen.press(&[name]);
+    desk.screen.input(&format!("windowfocus {} type Bo", desk.screen.window_of_size([1040, 680])));
+    wait_until("the name is saved", || saved().ends_with("name = \"Bo\"\nchannel = 2\n"));
+    assert!(saved().contains("\nchannel = 1\n"));
+    assert_eq!(microphone.streams("source-outputs"), 1);
+    quit(app);
+
+    let app = desk.launch(&[]);
+    assert!(desk.settled().difference(&alone) > 0.03);
+    desk.screen.press(&[remove]);
+    wait_until("the first is alone", || desk.screen.shot(PICTURE).difference(&alone) < 0.001);
+    quit(app);
+    assert!(!saved().contains("[[speaker]]"));
 }

@@ -1,5 +1,6 @@
 //! Input-only audio streams. What a microphone hears never reaches a speaker.
 
+use super::choices::{Route, Wanted};
 use super::inlet::{Bridge, CHUNK, Inlet};
 use crate::hearing::Fold;
 use anyhow::{Context, Result, bail};
@@ -23,22 +24,6 @@ pub struct DeviceEntry {
     pub name: String,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Choice {
-    /// `None` follows the system's default.
-    pub device: Option<String>,
-    /// From 0. `None` mixes all channels.
-    pub channel: Option<u16>,
-}
-
-/// What one stream is to capture.
-#[derive(Clone, PartialEq)]
-pub struct Wanted {
-    pub choice: Choice,
-    /// The other speaker, when they are on the same device.
-    pub second: Option<Choice>,
-}
-
 #[derive(Default)]
 pub struct Health {
     pub callbacks: AtomicU64,
@@ -48,6 +33,8 @@ pub struct Health {
 
 pub struct Capture {
     pub channels_on_offer: u16,
+    /// The voices whose channel the device lacks. They do not keep the others from being heard.
+    pub unheard: Vec<Route>,
     _stream: cpal::Stream,
 }
 
@@ -62,10 +49,11 @@ pub fn host() -> cpal::Host {
     cpal::default_host()
 }
 
-/// Where a stream's sound goes. With no inlet, the whole stream is the other speaker's.
-pub struct Outlets {
-    pub inlet: Option<Inlet>,
-    pub bridge: Arc<Bridge>,
+/// Where a stream's sound goes.
+pub enum Outlet {
+    /// The first speaker's stream, whose clock all voices follow.
+    Inlet(Box<Inlet>),
+    Bridge(Arc<Bridge>),
 }
 
 pub fn list_devices() -> Vec<DeviceEntry> {
@@ -81,11 +69,11 @@ pub fn list_devices() -> Vec<DeviceEntry> {
 
 impl Capture {
     pub fn open(
-        wanted @ Wanted { choice, second }: &Wanted,
-        mut outlets: impl FnMut() -> Outlets,
+        wanted: &Wanted,
+        mut outlet: impl FnMut() -> Outlet,
         health: &Arc<Health>,
     ) -> Result<Self> {
-        let device = match &choice.device {
+        let device = match &wanted.device {
             Some(id) => host().device_by_id(&id.parse()?),
             None => host().default_input_device(),
         };
@@ -94,11 +82,12 @@ impl Capture {
         let counts: Vec<u16> = device.supported_input_configs()?.map(|c| c.channels()).collect();
         let most = counts.iter().copied().max().unwrap_or(usual.channels());
         let is_server = most >= SERVER_CHANNELS.0 && counts.contains(&1);
-        let needs = |channel: Option<u16>| {
-            channel.map_or(if is_server { 1 } else { most }, |index| index + 1)
+        let needs = |route: &Route| {
+            route.channel.map_or(if is_server { 1 } else { most }, |index| index + 1)
         };
-        let needed =
-            needs(choice.channel).max(second.as_ref().map_or(0, |second| needs(second.channel)));
+        let (routes, unheard): (Vec<Route>, Vec<Route>) =
+            wanted.routes.iter().partition(|route| needs(route) <= most);
+        let needed = routes.iter().map(needs).max().unwrap_or(1);
         let enough = counts.iter().copied().filter(|&count| count >= needed.max(usual.channels()));
         let channels = enough.min().with_context(|| format!("it has no channel {needed}"))?;
 
@@ -110,12 +99,12 @@ impl Capture {
         };
         let mut start = |buffer_size| {
             let config = StreamConfig { channels, buffer_size, ..usual.config() };
-            let callback = Callback::new(outlets(), &config, wanted, health.clone());
+            let callback = Callback::new(outlet(), &config, &routes, health.clone());
             start_stream(&device, config, usual.sample_format(), callback)
         };
         let stream = start(short).or_else(|_| start(BufferSize::Default))?;
         let channels_on_offer = if is_server { SERVER_CHANNELS.1 } else { most };
-        Ok(Self { channels_on_offer, _stream: stream })
+        Ok(Self { channels_on_offer, unheard, _stream: stream })
     }
 }
 
@@ -148,16 +137,16 @@ fn start_stream(
 
 /// The audio callback's state.
 struct Callback {
-    outlets: Outlets,
+    outlet: Outlet,
     sample_rate: u32,
     channels: usize,
-    own: Span,
-    other: Option<Span>,
+    spans: Vec<Span>,
     health: Arc<Health>,
 }
 
 /// The channels that make one speaker's sound.
 struct Span {
+    voice: usize,
     channels: Range<usize>,
     /// One for each channel, which it adds to the sum of those before.
     folds: Vec<Fold>,
@@ -181,30 +170,15 @@ impl Span {
 }
 
 impl Callback {
-    fn new(
-        outlets: Outlets,
-        config: &StreamConfig,
-        Wanted { choice, second }: &Wanted,
-        health: Arc<Health>,
-    ) -> Self {
+    fn new(outlet: Outlet, config: &StreamConfig, routes: &[Route], health: Arc<Health>) -> Self {
         let channels = usize::from(config.channels);
-        let span = |channel: Option<u16>| {
+        let span = |&Route { voice, channel }: &Route| {
             let channels = channel.map(usize::from).map_or(0..channels, |index| index..index + 1);
-            Span { folds: vec![Fold::new(config.sample_rate as f32); channels.len()], channels }
+            let folds = vec![Fold::new(config.sample_rate as f32); channels.len()];
+            Span { voice, channels, folds }
         };
-        let other = if outlets.inlet.is_some() {
-            second.as_ref().map(|second| span(second.channel))
-        } else {
-            Some(span(choice.channel))
-        };
-        Self {
-            outlets,
-            sample_rate: config.sample_rate,
-            channels,
-            own: span(choice.channel),
-            other,
-            health,
-        }
+        let spans = routes.iter().map(span).collect();
+        Self { outlet, sample_rate: config.sample_rate, channels, spans, health }
     }
 
     fn take<T: SizedSample>(&mut self, interleaved: &[T])
@@ -214,13 +188,22 @@ impl Callback {
         let mut buffer = [0.0; CHUNK];
         for frames in interleaved.chunks(CHUNK * self.channels) {
             let mono = &mut buffer[..frames.len() / self.channels];
-            if let Some(span) = &mut self.other {
-                span.mix(frames.chunks_exact(self.channels), mono);
-                self.outlets.bridge.write(mono, self.sample_rate);
-            }
-            if let Some(inlet) = &mut self.outlets.inlet {
-                self.own.mix(frames.chunks_exact(self.channels), mono);
-                inlet.write(mono, mono, self.sample_rate);
+            let frames = frames.chunks_exact(self.channels);
+            match &mut self.outlet {
+                Outlet::Bridge(bridge) => {
+                    for span in &mut self.spans {
+                        span.mix(frames.clone(), mono);
+                        bridge.write(span.voice, mono, self.sample_rate);
+                    }
+                }
+                Outlet::Inlet(inlet) => {
+                    let mut fill = |voice, mono: &mut [f32]| {
+                        let span = self.spans.iter_mut().find(|span| span.voice == voice);
+                        span.map(|span| span.mix(frames.clone(), mono)).is_some()
+                    };
+                    fill(0, mono);
+                    inlet.write([mono; 2], self.sample_rate, fill);
+                }
             }
         }
         if interleaved.iter().any(|&sample| sample != T::EQUILIBRIUM) {
@@ -237,35 +220,34 @@ mod tests {
 
     #[test]
     fn a_channel_that_is_wired_the_wrong_way_round_does_not_cancel_the_mix() {
-        let mut span = Span { channels: 0..4, folds: vec![Fold::default(); 4] };
+        let mut span = Span { voice: 0, channels: 0..4, folds: vec![Fold::default(); 4] };
         let (frames, mut mono) = ([0.0, 0.5, 0.0, -0.5_f32].repeat(CHUNK), [0.0; CHUNK]);
         span.mix(frames.chunks_exact(4), &mut mono);
         assert_eq!(mono[CHUNK - 1], 0.25);
     }
 
     #[test]
-    fn integer_frames_are_mixed_or_picked_by_channel() {
+    fn integer_frames_are_mixed_or_picked_by_channel_and_a_guest_on_the_device_is_never_late() {
         for (channel, expected) in [(None, 0.125), (Some(1), 0.5), (Some(0), 0.0)] {
             let hub = Arc::<Hub>::default();
             let config =
                 StreamConfig { channels: 4, sample_rate: 16_000, buffer_size: BufferSize::Default };
-            let outlets =
-                Outlets { inlet: Some(Inlet::new(&hub, Arc::default())), bridge: Arc::default() };
-            let mut callback = Callback::new(
-                outlets,
-                &config,
-                &Wanted { choice: Choice { device: None, channel }, second: None },
-                Arc::default(),
-            );
+            let bridge = Arc::new(Bridge::default());
+            bridge.further_voices.store(2, Ordering::Relaxed);
+            let outlet = Outlet::Inlet(Box::new(Inlet::new(&hub, bridge)));
+            let routes = [Route { voice: 0, channel }, Route { voice: 2, channel: Some(1) }];
+            let mut callback = Callback::new(outlet, &config, &routes, Arc::default());
             let (mut reader, mut heard) = (Reader::new(hub, Purpose::Picture, 4096), Vec::new());
             reader.listen();
             callback.take(&[0_i16, 16_384, 0, 0].repeat(1056));
             reader.drain(|item| {
                 if let Item::Sound(voices) = item {
-                    heard.extend(voices[0].iter().copied().zip(voices[1].iter().copied()));
+                    heard.extend(
+                        (0..voices[0].len()).map(|at| [0, 1, 2].map(|voice| voices[voice][at])),
+                    );
                 }
             });
-            assert_eq!(heard, [([expected; 2], [0.0; 2]); 1056]);
+            assert_eq!(heard, [[[expected; 2], [0.0; 2], [0.5; 2]]; 1056]);
         }
     }
 }

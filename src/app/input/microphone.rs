@@ -1,6 +1,7 @@
 //! One capture stream, kept open: it is watched, and opened again after any failure.
 
-use super::capture::{Capture, Health, Outlets, Wanted};
+use super::capture::{Capture, Health, Outlet};
+use super::choices::{Route, Wanted};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
@@ -13,40 +14,47 @@ const RETRY_AFTER: Duration = Duration::from_millis(400);
 const SILENT: &str = "it stopped sending sound";
 const DENIED: &str = "allow Orbvox to use it, under Privacy in the system's settings";
 
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Condition {
+    pub wanted: Wanted,
     pub channels_on_offer: u16,
     pub last_heard: Option<Instant>,
+    unheard: Vec<Route>,
     problem: Option<String>,
 }
 
 impl Condition {
     /// It goes by the clock too, since whoever watches the device may be stuck on it.
-    pub fn problem(&self) -> Option<&str> {
+    pub fn problem_of(&self, voice: usize) -> Option<String> {
         let is_silent = self.last_heard.is_some_and(|heard| heard.elapsed() > LOST_AFTER);
-        self.problem.as_deref().or(is_silent.then_some(SILENT))
+        let lacking = self.unheard.iter().find(|route| route.voice == voice);
+        let lacking =
+            lacking.and_then(|route| Some(format!("it has no channel {}", route.channel? + 1)));
+        let problem = self.problem.clone().or(is_silent.then(|| SILENT.into()));
+        problem.filter(|_| self.wanted.carries(voice)).or(lacking)
     }
 }
 
-#[derive(Default)]
 pub struct Microphone {
     pub condition: Condition,
-    wanted: Option<Wanted>,
     open: Option<(Capture, Arc<Health>)>,
     /// While open, when silence counts as loss. Otherwise, when to try again.
     deadline: Option<Instant>,
 }
 
 impl Microphone {
+    pub fn new(wanted: Wanted) -> Self {
+        let (channels_on_offer, last_heard, unheard, problem) = Default::default();
+        let condition = Condition { wanted, channels_on_offer, last_heard, unheard, problem };
+        Self { condition, open: None, deadline: None }
+    }
+
     pub fn is_open(&self) -> bool {
         self.open.is_some()
     }
 
-    pub fn keep(&mut self, wanted: Option<Wanted>, outlets: impl FnMut() -> Outlets) {
-        if wanted != self.wanted {
-            *self = Self { wanted, ..Self::default() };
-        }
-        let (Some(wanted), now) = (&self.wanted, Instant::now()) else { return };
+    pub fn keep(&mut self, outlet: impl FnMut() -> Outlet) {
+        let now = Instant::now();
         let is_overdue = self.deadline.is_none_or(|deadline| now > deadline);
         let problem = match &self.open {
             Some((_, health)) if health.failed.load(Relaxed) => "it was disconnected".into(),
@@ -63,9 +71,10 @@ impl Microphone {
             Some(_) => SILENT.into(),
             None => {
                 let health = Arc::default();
-                match Capture::open(wanted, outlets, &health) {
+                match Capture::open(&self.condition.wanted, outlet, &health) {
                     Ok(capture) => {
                         self.condition.channels_on_offer = capture.channels_on_offer;
+                        self.condition.unheard.clone_from(&capture.unheard);
                         self.open = Some((capture, health));
                         self.deadline = Some(Instant::now() + FIRST_SOUND_WITHIN);
                         return;

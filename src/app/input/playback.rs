@@ -30,6 +30,10 @@ impl Playback {
                 let mut frames = demo_voice().into_iter().cycle().map(|sample| Ok([sample; 2]));
                 feed_in_real_time(inlet, SAMPLE_RATE as u32, &mut frames, &is_stopped)
             }
+            Substitute::Silence => {
+                let mut frames = std::iter::repeat_with(|| Ok([0.0; 2]));
+                feed_in_real_time(inlet, SAMPLE_RATE as u32, &mut frames, &is_stopped)
+            }
             Substitute::Stdin { sample_rate } => {
                 feed_in_real_time(inlet, sample_rate, &mut piped_frames(sample_rate), &is_stopped)
             }
