@@ -16,7 +16,7 @@ from debian import ROOT
 from voice_scenes import SCENE_TICKS, Pools, compose, gather
 
 CUES, HIDDEN, STATE, VERDICT = 105, 64, 64, 16
-SCENES, STEPS, BATCH, CHUNK_TICKS = 16_000, 12_000, 48, 120
+SCENES, STEPS, BATCH, CHUNK_TICKS = 12_000, 8_000, 48, 120
 SIZES = {"cues": (CUES, HIDDEN), "input": (HIDDEN, 3 * STATE), "state": (STATE, 3 * STATE),
          "verdict": (STATE, VERDICT), "output": (VERDICT, 1)}  # fmt: skip
 Model = dict[str, dict[str, Array]]
@@ -26,7 +26,7 @@ Examples = NDArray[np.float16]
 def examples(rng: Generator, pools: Pools, count: int) -> Examples:
     """For each scene and tick: the cues, the right answer and its weight."""
     table = np.empty((count, SCENE_TICKS, CUES + 2), np.float16)
-    command = [ROOT / "target/release/examples/voice_cues", str(SCENE_TICKS)]
+    command = [str(ROOT / "target/release/examples/voice_cues"), str(SCENE_TICKS)]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as program:
         assert program.stdin and program.stdout
         for rows in table:

@@ -15,10 +15,11 @@ from voice_sounds import SCENE_SAMPLES, SECONDS, between, unit
 SCENE_TICKS = 60 * SCENE_SAMPLES // RATE
 TICK_STARTS = np.arange(SCENE_TICKS) * RATE // 60
 Pools = dict[str, list[Sound]]
-VOICE_SHARES = {"speech": 62, "synthesised": 6, "whisper": 8, "sung": 9, "singing": 3, "vowel": 7,
-                "hum": 5}  # fmt: skip
-OTHER_SHARES = {"music": 42, "instruments": 14, "chords": 5, "keys": 11, "knocks": 12, "click": 8,
-                "noise": 4, "mains": 4}  # fmt: skip
+VOICE_SHARES = {"speech": 54, "synthesised": 5, "whisper": 7, "sung": 11, "singing": 4, "vowel": 9,
+                "hum": 10}  # fmt: skip
+OTHER_SHARES = {"music": 40, "instruments": 19, "chords": 5, "keys": 8, "knocks": 11, "click": 7,
+                "noise": 5, "mains": 3, "rectified mains": 2}  # fmt: skip
+STEADY_KINDS = ("noise", "mains", "rectified mains")
 
 
 @dataclass
@@ -37,16 +38,17 @@ def gather(rng: Generator) -> Pools:
 
     for kind, make, count in [
         ("whisper", revoiced(is_sung=False), 500),
-        ("sung", revoiced(is_sung=True), 500),
+        ("sung", revoiced(is_sung=True), 1000),
         ("synthesised", made.synthesised, 250),
-        ("vowel", made.vowel, 300),
-        ("hum", made.hum, 200),
-        ("level hum", made.level_hum, 100),
-        ("instruments", made.instruments, 400),
-        ("chords", made.chords, 150),
+        ("vowel", made.vowel, 800),
+        ("hum", made.hum, 800),
+        ("level hum", made.level_hum, 200),
+        ("instruments", made.instruments, 900),
+        ("chords", made.chords, 300),
         ("click", made.click, 600),
         ("noise", made.noise, 200),
         ("mains", made.mains, 150),
+        ("rectified mains", lambda rng: made.mains(rng, (100, 120)), 100),
     ]:
         pools[kind] = [make(rng) for _ in range(count)]
     # A track is drawn as often as its length deserves.
@@ -124,10 +126,10 @@ def other(rng: Generator, pools: Pools, kind: str) -> Sound:
             start += gap * rng.uniform(0.4, 1.6) + (rng.random() < 0.05) + len(clip) / RATE / 4
         return unit(track) * 0.6
     clip = pick(rng, pools[kind])
-    if kind in ("noise", "mains"):
+    if kind in STEADY_KINDS:
         return clip
-    start = rng.integers(max(1, len(clip) - SCENE_SAMPLES))
-    clip = sped(clip[start : start + 3 * SCENE_SAMPLES // 2], between(rng, 0.75, 1.33))
+    first = rng.integers(max(1, len(clip) - SCENE_SAMPLES))
+    clip = sped(clip[first : first + 3 * SCENE_SAMPLES // 2], between(rng, 0.75, 1.33))
     return unit(np.resize(clip, SCENE_SAMPLES))
 
 
@@ -142,7 +144,7 @@ def voices(rng: Generator, pools: Pools) -> Scene:
         if start == 0 and rng.random() < 0.6:
             clip = clip[rng.integers(len(clip) // 2) :]
         is_held = kind in ("vowel", "hum", "level hum")
-        if is_held and rng.random() < 0.4:
+        if is_held and rng.random() < 0.4 or kind == "speech" and rng.random() < 0.15:
             clip = clip[: int(rng.uniform(0.3, 4) * RATE)]
         alone = np.zeros(SCENE_SAMPLES, np.float32)
         add(alone, clip, start)
@@ -156,10 +158,20 @@ def voices(rng: Generator, pools: Pools) -> Scene:
         scene.sound += alone * amplitude(rng.normal(0, 3) - mean_db - 15 * (rng.random() < 0.06))
         scene.is_voice[ticks] = np.maximum(scene.is_voice[ticks], sounding)
         scene.weights[ticks] = 0
-        if kind == "speech" and rng.random() < 0.04:
+        if kind == "speech" and rng.random() < 0.14:
             last = ticks.start + np.flatnonzero(sounding)[-1]
-            kind, start = "level hum", int((last / 60 + rng.uniform(0, 0.3)) * RATE)
-            continue
+            kind, start = "level hum", int((last / 60 + between(rng, 0.01, 0.4)) * RATE)
+            if rng.random() < 0.6:
+                continue
+            # Any other sound that follows as closely is no voice.
+            follower = rng.choice([each for each in OTHER_SHARES if each != "rectified mains"])
+            add(
+                scene.sound,
+                other(rng, pools, follower) * amplitude(rng.uniform(-10, 4)),
+                min(start, SCENE_SAMPLES),
+            )
+            scene.weights[last + 14 :] = 1
+            break
         start = end + int(between(rng, 0.03, 3) * RATE)
         if kind == "level hum" or rng.random() < 0.25:
             kind = pick_kind(rng, VOICE_SHARES)
@@ -177,12 +189,12 @@ def compose(rng: Generator, pools: Pools) -> Scene:
     behind = np.zeros(SCENE_SAMPLES, np.float32)
     for _ in range(rng.choice([0, 1, 1, 1, 2] if has_voice else [1, 1, 1, 1, 2])):
         kind = pick_kind(rng, OTHER_SHARES)
-        is_steady = kind in ("noise", "mains")
-        db = rng.uniform(-26, -4 if is_steady else 0) if has_voice else rng.uniform(-8, 0)
+        db = rng.uniform(-26, 0) if has_voice else rng.uniform(-8, 0)
         if kind in ("knocks", "click") and rng.random() < 0.2:
             db += 12
-        start = rng.integers(4 * RATE) * (rng.random() < 0.35 and not (has_voice and is_steady))
-        add(behind, other(rng, pools, kind) * amplitude(db), start)
+        is_like_a_hum = has_voice and kind == "rectified mains" and db > -15
+        start = rng.integers(5 * RATE) * (rng.random() < 0.4 and not is_like_a_hum)
+        add(behind, other(rng, pools, kind) * amplitude(db), int(start))
     if behind.any():
         behind = room(rng, behind)
     if rng.random() < 0.7:

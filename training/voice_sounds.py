@@ -3,6 +3,7 @@
 import functools
 import io
 import subprocess
+from typing import Any
 
 import numpy as np
 import soundfile
@@ -71,8 +72,8 @@ def sung_pitch(rng: Generator, highest_hz: float) -> Sound:
     starts = np.cumsum(rng.uniform(0.5, 1.5, 60) * between(rng, 0.3, 1.5))
     tune = notes[np.searchsorted(starts, SECONDS)].astype(float)
     tune = ndimage.uniform_filter1d(tune, int(between(rng, 0.01, 0.2) * RATE))
-    depth = between(rng, 0.1, 0.9) * (rng.random() < 0.65)
-    looseness = rng.uniform(0.4, 1.5) * (depth < 0.2 or rng.random() < 0.7)
+    depth = between(rng, 0.15, 1.2) * (rng.random() < 0.65)
+    looseness = rng.uniform(0.5, 1.8) * (depth < 0.2 or rng.random() < 0.7)
     turns = rng.uniform(4.3, 7) * SECONDS + 0.1 * looseness * wander(rng, 2)
     drift = 0.2 * wander(rng, 2) + 0.1 * wander(rng, 12) + 0.1 * wander(rng, 70)
     semitones = tune + depth * np.sin(2 * np.pi * turns) + looseness * drift
@@ -113,7 +114,12 @@ def hum(rng: Generator) -> Sound:
 
 def level_hum(rng: Generator) -> Sound:
     """Only the speech just before it tells this from a machine."""
-    return closed_lips(rng, np.full(SCENE_SAMPLES, between(rng, 90, 240)))
+    hz = np.full(SCENE_SAMPLES, between(rng, 90, 240))
+    return (
+        buzz(hz, [1, rng.uniform(0.2, 0.8), 0.2 * rng.random()])
+        if rng.random() < 0.4
+        else closed_lips(rng, hz)
+    )
 
 
 def revoiced(rng: Generator, speech: Sound, is_sung: bool) -> Sound:
@@ -125,7 +131,7 @@ def revoiced(rng: Generator, speech: Sound, is_sung: bool) -> Sound:
     outline = np.exp(fft.rfft(cepstrum, axis=0).real / 2)
     if is_sung:
         loudness = np.sqrt(power[:100].sum(axis=0))
-        dwell = 1 + between(rng, 2, 16) * (loudness / loudness.max()) ** 2
+        dwell = 1 + between(rng, 2, 60) * (loudness / loudness.max()) ** 3
         outline = ndimage.uniform_filter1d(np.repeat(outline, dwell.astype(int), 1), 7, axis=1)
         source = buzz(sung_pitch(rng, 480), np.ones(99)) + between(rng, 0.02, 0.3) * white(rng)
     else:
@@ -162,10 +168,10 @@ def noise(rng: Generator) -> Sound:
     return unit(sound * np.exp(rng.choice([0, 0, 0.3]) * wander(rng, between(rng, 0.3, 3))))
 
 
-def mains(rng: Generator) -> Sound:
+def mains(rng: Generator, pitches_hz: tuple[int, ...] = (50, 60)) -> Sound:
     heights = np.arange(1.0, 150) ** -rng.uniform(0, 2) * 10 ** rng.normal(0, rng.random() / 2, 149)
     heights[1::2] *= rng.choice([1, 1, 0.1])
-    hz = np.full(SCENE_SAMPLES, rng.choice([50, 60, 50, 60, 100, 120]) * rng.uniform(0.995, 1.005))
+    hz = np.full(SCENE_SAMPLES, rng.choice(pitches_hz) * rng.uniform(0.995, 1.005))
     return buzz(hz, heights[: rng.choice([1, 3, 8, 30, 149])])
 
 
@@ -192,16 +198,29 @@ def chords(rng: Generator) -> Sound:
     return unit(sound * np.exp(-between(rng, 0.5, 12) * (SECONDS % step) * (rng.random() < 0.8)))
 
 
+@functools.cache
+def sampler(name: str) -> Any:
+    """A synthesiser that has loaded this package's sound font, as its first."""
+    synth = tinysoundfont.Synth(samplerate=RATE)
+    synth.sfload(str(max(package(name).rglob("*.sf2"), key=lambda file: file.lstat().st_size)))
+    return synth
+
+
 def instruments(rng: Generator) -> Sound:
     """One to three sampled instruments, which play at random."""
-    synth = tinysoundfont.Synth(samplerate=RATE)
-    font = synth.sfload(str(next(package("timgm6mb-soundfont").rglob("TimGM6mb.sf2"))))
+    synth = sampler(rng.choice(["timgm6mb-soundfont", "fluid-soundfont-gm"]))
+    synth.sounds_off()
+    synth.generate_simple(RATE // 4)
     choirs = {52, 53, 54, 85, 91}
-    programs = [each for each in [*range(120), *range(8), *range(24, 32)] if each not in choirs]
+    programs = [
+        each
+        for each in [*range(120), *range(8), *range(24, 32), *range(40, 44)]
+        if each not in choirs
+    ]
     keys = rng.integers(40, 80, rng.choice([1, 1, 2, 3]))
     for channel in range(len(keys)):
-        synth.program_select(channel, font, 0, int(rng.choice(programs)))
-    step, parts = int(RATE * between(rng, 0.1, 0.5)), []
+        synth.program_select(channel, 0, 0, int(rng.choice(programs)))
+    step, parts = int(RATE * between(rng, 0.1, 0.7)), []
     for beat in range(SCENE_SAMPLES // step + 1):
         for channel, key in enumerate(keys):
             if beat == 0 or rng.random() < 0.55:

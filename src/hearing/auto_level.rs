@@ -1,11 +1,12 @@
-//! Brings speech to one level for the analyser, and keeps steady noise from waking the body.
+//! The auto level of `hears=anything`. It brings any sound to one level for the analyser, and keeps
+//! steady noise from waking the body.
 
 use super::TICKS_PER_SECOND;
 use super::noise_floor::NoiseFloor;
 use super::spectrum::Loudness;
 
 /// The level while speaking. With its pauses, speech then measures about −18 dBFS RMS.
-const TARGET_DB: f32 = -17.0;
+pub const TARGET_DB: f32 = -17.0;
 const GAIN_RANGE_DB: (f32, f32) = (-30.0, 30.0);
 const QUIETEST_SPEECH_DB: f32 = -58.0;
 /// Anything louder is clipped or a glitch, and must not deafen the speech after it.
@@ -23,7 +24,7 @@ const HEADROOM_DB: f32 = 8.0;
 /// The expander starts to open this far over the noise floor, and is open at the second figure.
 const OPENING_DB: (f32, f32) = (6.0, 12.0);
 /// Where the closed expander puts the floor: under the lowest threshold.
-const RESTING_DB: f32 = -66.0;
+pub const RESTING_DB: f32 = -66.0;
 
 #[derive(Default)]
 pub struct AutoLevel {
@@ -39,6 +40,10 @@ struct Speech {
 }
 
 impl AutoLevel {
+    pub fn floor_db(&self) -> f32 {
+        self.floor.db()
+    }
+
     /// The gain for this window, expander included, and whether the window stands over the noise.
     pub fn gain_db(&mut self, Loudness { rms_db, touches_silence }: Loudness) -> (f32, bool) {
         let settled_db = (self.speech.ticks >= SETTLING_TICKS / 3).then(|| self.speech.db());

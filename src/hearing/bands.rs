@@ -39,7 +39,8 @@ pub struct Bands {
 }
 
 impl Bands {
-    pub fn tick(&mut self, bins: &[u8; BINS], settings: &Settings) -> Reading {
+    /// `openness`, from 0 to 1, scales the result after smoothing, so that opening adds no delay.
+    pub fn tick(&mut self, bins: &[u8; BINS], openness: f32, settings: &Settings) -> Reading {
         let bands: [f32; 4] = std::array::from_fn(|band| {
             let bytes = &bins[BAND_EDGES[band]..BAND_EDGES[band + 1]];
             bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>() as f32
@@ -48,14 +49,14 @@ impl Bands {
         let raw = Vec4::from(bands).with_w(Vec4::from(bands).dot(LEVEL_WEIGHTS));
         let smoothed = self.smoothed.lerp(raw, 0.12 + 0.35 * settings[Param::Response]);
         self.smoothed = smoothed.map(|value| if value < 1e-9 { 0.0 } else { value });
-        let mixed = self.smoothed.lerp(raw, 0.15 + 0.5 * settings[Param::Transients]);
+        let mixed = openness * self.smoothed.lerp(raw, 0.15 + 0.5 * settings[Param::Transients]);
 
         let (level, mixed) = (mixed.w, mixed.truncate());
         let active = level > settings.threshold();
         let weights = PUSH_WEIGHTS * settings.vector([Param::Bass, Param::Mid, Param::Treble]);
         let push = (settings[Param::Reactivity] * weights.dot(mixed)).min(MAX_PUSH);
         Reading {
-            bands,
+            bands: bands.map(|band| openness * band),
             mixed,
             level,
             active,
@@ -73,7 +74,7 @@ mod tests {
     fn the_first_tick_of_a_full_low_band_gives_the_defined_figures() {
         let mut bins = [0; BINS];
         bins[..102].fill(255);
-        let reading = Bands::default().tick(&bins, &Settings::default());
+        let reading = Bands::default().tick(&bins, 1.0, &Settings::default());
         // α = 0.3475 and β = 0.325, so the mix is α + β·(1 − α) of the input.
         let mix = 0.559_562_5;
         assert_eq!(reading.bands, [1.0, 0.0, 0.0, 0.0]);

@@ -1,4 +1,4 @@
-//! From sound to numbers: resampling, auto level, the spectrum, bands and push.
+//! From sound to numbers: resampling, voice detection, auto level, the spectrum, bands and push.
 
 mod articulation;
 mod auto_level;
@@ -25,13 +25,14 @@ pub use resample::Resampler;
 pub use spectrum::{BINS, WINDOW};
 pub use voice::{CUE_SAMPLES, Cues};
 
-use crate::settings::{Param, Settings};
+use crate::settings::{Hears, Param, Settings};
 use articulation::Articulation;
 use auto_level::AutoLevel;
 use bands::Bands;
 use narrow::Narrow;
 use pitch::PitchTracker;
 use spectrum::Spectrum;
+use voice::{Detector, Gate, Heard, VoiceLevel};
 
 pub const SAMPLE_RATE: usize = 48_000;
 pub const TICKS_PER_SECOND: usize = 60;
@@ -50,6 +51,9 @@ pub struct Analyser {
     auto_level: AutoLevel,
     bands: Bands,
     narrow: Narrow,
+    detector: Detector,
+    gate: Gate,
+    voice_level: VoiceLevel,
     pitch: PitchTracker,
     articulation: Articulation,
 }
@@ -57,19 +61,40 @@ pub struct Analyser {
 impl Analyser {
     pub fn tick(&mut self, hop: &Hop, settings: &Settings) -> Reading {
         self.spectrum.advance(hop);
-        // It keeps listening while off, so that switching it on needs no time to settle.
+        self.narrow.advance(hop);
+        let pitch = self.pitch.tick(&self.narrow);
+        let voice = self.detector.tick(&self.narrow);
+        self.gate.tick(voice);
+
+        // Both auto levels always listen, so that switching needs no time to settle.
         let loudness = self.spectrum.loudness();
-        let (auto_gain_db, has_sound) = self.auto_level.gain_db(loudness);
-        let auto_gain_db = if settings.is_on(Param::AutoLevel) { auto_gain_db } else { 0.0 };
-        self.spectrum.smooth(10f32.powf((auto_gain_db + settings[Param::Gain]) / 20.0));
+        let (any_gain_db, has_any_sound) = self.auto_level.gain_db(loudness);
+        let (voice_gain_db, is_over_floor) = self.voice_level.gain_db(Heard {
+            rms_db: loudness.rms_db,
+            floor_db: self.auto_level.floor_db(),
+            has_voice: self.gate.has_voice,
+            has_pitch: pitch.hz > 0.0,
+        });
+        let is_voice = self.gate.has_voice && is_over_floor;
+        let (auto_gain_db, openness, has_sound) = match settings.hears() {
+            Hears::Voice => (voice_gain_db, self.gate.openness, has_any_sound || is_voice),
+            Hears::Anything => (any_gain_db, 1.0, has_any_sound),
+        };
+
+        let is_auto = settings.is_on(Param::AutoLevel);
+        let gain_db = settings[Param::Gain] + if is_auto { auto_gain_db } else { 0.0 };
+        self.spectrum.smooth(10f32.powf(gain_db / 20.0));
         let mut reading = Reading {
             input_db: loudness.rms_db,
             has_sound,
-            ..self.bands.tick(&self.spectrum.bytes, settings)
+            voice,
+            ..self.bands.tick(&self.spectrum.bytes, openness, settings)
         };
-        self.narrow.advance(hop);
-        let pitch = self.pitch.tick(&self.narrow);
-        self.articulation.tick(&self.narrow, pitch, has_sound, &mut reading);
+        // Without auto level, the bins stay those of a browser's analyser.
+        if is_auto {
+            self.spectrum.fade_bytes(openness);
+        }
+        self.articulation.tick(&self.narrow, pitch, is_voice, &mut reading);
         reading
     }
 

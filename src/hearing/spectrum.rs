@@ -98,4 +98,10 @@ impl Spectrum {
             };
         }
     }
+
+    /// Scales this tick's bytes, and leaves the smoothing alone.
+    pub fn fade_bytes(&mut self, factor: f32) {
+        let in_256ths = (256.0 * factor) as u16;
+        self.bytes = self.bytes.map(|byte| ((u16::from(byte) * in_256ths) >> 8) as u8);
+    }
 }

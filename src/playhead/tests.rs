@@ -1,6 +1,6 @@
 use super::LiveShow;
 use crate::hearing::{Reading, demo_voice};
-use crate::settings::{Param, State};
+use crate::settings::{Hears, Param, State};
 use crate::tap::{Block, Hub, Tap, Transport};
 use std::sync::Arc;
 
@@ -20,6 +20,13 @@ impl Rig {
         let (tap, mut live) = (hub.new_tap(1), LiveShow::new(hub.clone()));
         live.advance(0.0);
         Self { hub, tap, live, sample_rate, now: 0.0, delivered_until: 0.0 }
+    }
+
+    /// For a buzz that stands in for speech.
+    fn hearing_anything(sample_rate: f64) -> Self {
+        let rig = Self::new(sample_rate);
+        rig.hub.values.set(Param::Hears, Hears::Anything as u8 as f32);
+        rig
     }
 
     fn deliver(&mut self, samples: &[f32]) {
@@ -82,7 +89,7 @@ fn bursts_are_played_evenly_and_small_blocks_with_little_delay() {
 
 #[test]
 fn the_body_breathes_within_a_second_of_the_host_stopping() {
-    let mut rig = Rig::new(48_000.0);
+    let mut rig = Rig::hearing_anything(48_000.0);
     assert!(rig.play(&vowel(1.0), 8192, 60.0).last().unwrap().1.active);
     assert_eq!(rig.live.frame().speakers[0].look.scale, 1.0);
     (0..60).for_each(|_| rig.show(60.0));
@@ -93,7 +100,7 @@ fn the_body_breathes_within_a_second_of_the_host_stopping() {
 #[test]
 fn after_a_stall_the_newest_audio_shows() {
     for stalled_seconds in [0.8, 10.0] {
-        let mut rig = Rig::new(48_000.0);
+        let mut rig = Rig::hearing_anything(48_000.0);
         rig.play(&vowel(0.5), 480, 60.0);
         vowel(stalled_seconds).chunks(480).for_each(|block| rig.deliver(block));
         rig.now += f64::from(stalled_seconds);
@@ -104,7 +111,7 @@ fn after_a_stall_the_newest_audio_shows() {
 
 #[test]
 fn a_change_waits_for_its_sample_and_delay_holds_both_back() {
-    let mut rig = Rig::new(48_000.0);
+    let mut rig = Rig::hearing_anything(48_000.0);
     rig.hub.values.set(Param::Delay, 200.0);
     rig.play(&[0.0; 48_000], 480, 60.0);
     rig.hub.values.set(Param::Gain, 3.0);
@@ -143,7 +150,7 @@ fn sample_rate_never_changes_the_push() {
         (0..(2.0 * rate) as usize).map(|n| sample(n as f64 / rate) as f32).collect()
     };
     let total_push = |rate: f64| -> f32 {
-        let shown = Rig::new(rate).play(&phrase(rate), 256, 240.0);
+        let shown = Rig::hearing_anything(rate).play(&phrase(rate), 256, 240.0);
         let ticks: std::collections::BTreeMap<_, _> = shown.into_iter().collect();
         ticks.values().take(110).map(|reading| reading.push).sum()
     };

@@ -3,10 +3,11 @@
 use crate::common::speech::{at_level, speech};
 use crate::common::{fixture, orbvox, prints};
 use orbvox::hearing::{Analyser, BINS, Reading};
-use orbvox::settings::{Param, Settings};
+use orbvox::settings::{Hears, Param, Settings};
 use std::f32::consts::TAU;
 
-const SECOND: usize = 48_000;
+pub const SECOND: usize = 48_000;
+pub const CHOICES: [Hears; 2] = [Hears::Voice, Hears::Anything];
 
 #[test]
 fn bins_are_within_one_of_chromiums() {
@@ -27,29 +28,35 @@ fn bins_are_within_one_of_chromiums() {
     }
 }
 
-fn readings(samples: &[f32], settings: &Settings) -> Vec<Reading> {
+pub fn hearing(hears: Hears) -> Settings {
+    Settings::default().with([(Param::Hears, f32::from(hears as u8))])
+}
+
+pub fn readings(samples: &[f32], settings: &Settings) -> Vec<Reading> {
     let mut analyser = Analyser::default();
     samples.as_chunks().0.iter().map(|hop| analyser.tick(hop, settings)).collect()
 }
 
-fn mean_push(readings: &[Reading]) -> f32 {
+pub fn mean_push(readings: &[Reading]) -> f32 {
     readings.iter().map(|reading| reading.push).sum::<f32>() / readings.len() as f32
 }
 
 #[test]
 fn auto_level_evens_out_speech_from_minus_40_to_minus_14_dbfs() {
-    let spread = |auto_level| {
-        let settings = Settings::default().with([(Param::AutoLevel, auto_level)]);
+    let spread = |hears, auto_level| {
+        let settings = hearing(hears).with([(Param::AutoLevel, auto_level)]);
         let pushes =
             [-40.0, -32.0, -24.0, -14.0].map(|db| mean_push(&readings(&speech(db), &settings)));
         println!("auto_level={auto_level}: {pushes:?}");
         pushes.into_iter().fold(0.0, f32::max) / pushes.into_iter().fold(f32::MAX, f32::min)
     };
-    assert!(spread(1.0) < 1.25);
-    assert!(spread(0.0) > 3.0);
+    for hears in CHOICES {
+        assert!(spread(hears, 1.0) < 1.25);
+        assert!(spread(hears, 0.0) > 3.0);
+    }
 }
 
-fn noises(length: usize) -> [(&'static str, Vec<f32>); 4] {
+pub fn noises(length: usize) -> [(&'static str, Vec<f32>); 4] {
     let mut rng = fastrand::Rng::with_seed(7);
     let hiss: Vec<f32> = (0..length).map(|_| rng.f32() - rng.f32()).collect();
     let fan = hiss.iter().scan(0.0, |low, sample| {
@@ -67,7 +74,9 @@ fn noises(length: usize) -> [(&'static str, Vec<f32>); 4] {
 #[test]
 fn noise_20_db_under_the_speech_leaves_the_body_at_rest() {
     let pause = vec![0.0; 8 * SECOND];
-    for speech_db in [-40.0, -26.0, -14.0] {
+    for (hears, speech_db) in
+        CHOICES.into_iter().flat_map(|hears| [-40.0, -26.0, -14.0].map(|db| (hears, db)))
+    {
         let phrase = speech(speech_db);
         let clean = [&pause[..], &phrase, &pause, &phrase, &pause].concat();
         for (name, noise) in noises(clean.len()) {
@@ -75,8 +84,7 @@ fn noise_20_db_under_the_speech_leaves_the_body_at_rest() {
             let noisy: Vec<f32> =
                 clean.iter().zip(noise).map(|(voice, noise)| voice + noise).collect();
             // A host delivers digital silence until its transport starts.
-            let heard =
-                readings(&[&[0.0; SECOND + 777][..], &noisy].concat(), &Settings::default());
+            let heard = readings(&[&[0.0; SECOND + 777][..], &noisy].concat(), &hearing(hears));
             for part in 0..3 {
                 let start = (SECOND + part * (pause.len() + phrase.len())) / 800;
                 let resting = &heard[start + 20 * part.min(1)..start + pause.len() / 800];
@@ -90,12 +98,14 @@ fn noise_20_db_under_the_speech_leaves_the_body_at_rest() {
 
 #[test]
 fn a_shout_still_looks_louder_than_a_murmur() {
-    let push_after_settling = |db| {
+    let push_after_settling = |hears, db| {
         let settled = speech(-26.0);
         let audio = [&settled[..], &speech(db)[..3 * SECOND / 2]].concat();
-        mean_push(&readings(&audio, &Settings::default())[settled.len() / 800..])
+        mean_push(&readings(&audio, &hearing(hears))[settled.len() / 800..])
     };
-    assert!(push_after_settling(-16.0) > 2.0 * push_after_settling(-36.0));
+    for hears in CHOICES {
+        assert!(push_after_settling(hears, -16.0) > 2.0 * push_after_settling(hears, -36.0));
+    }
 }
 
 #[test]

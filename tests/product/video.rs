@@ -77,8 +77,10 @@ fn assert_in_time(length_seconds: usize, bursts: [f64; 3]) {
     let is_on = bursts.map(|at| format!("between(t,{at},{at}+0.02)")).join("+");
     let source = format!("aevalsrc='({is_on})*(random(0)-0.5)':s=48000:d={length_seconds}");
     succeeds(ffmpeg().args(["-f", "lavfi", "-i", &source]).arg(folder.path("clicks.flac")));
-    let file =
-        folder.render("a.mp4", &format!("clicks.flac --fps 29.97 --set auto_level=off {SKETCH}"));
+    let file = folder.render(
+        "a.mp4",
+        &format!("clicks.flac --fps 29.97 --set auto_level=off --set hears=anything {SKETCH}"),
+    );
     let (shown, heard) = (frames(&file, 32, 32), decode(&file));
     let frame_seconds = 1001.0 / 30_000.0;
     assert_eq!(shown.len(), (length_seconds as f64 / frame_seconds).ceil() as usize);

@@ -10,7 +10,7 @@ use std::sync::mpsc;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-const STILL: &str = "version = 1\nauto_level = false\nbreathing = 0\nspin_z = 0\ndrift_x = 0\ndrift_y = 0\ndrift_z = 0\n";
+const STILL: &str = "version = 1\nauto_level = false\nhears = \"anything\"\nbreathing = 0\nspin_z = 0\ndrift_x = 0\ndrift_y = 0\ndrift_z = 0\n";
 /// So little to draw that what remains is Orbvox's own delay.
 const LIGHT: &str = "resolution = 32\nglow = 0\nwidth = 320\nheight = 240\n";
 const BLOCK: Duration = Duration::from_millis(5);
