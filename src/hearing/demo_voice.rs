@@ -7,7 +7,7 @@ const RATE: f32 = SAMPLE_RATE as f32;
 const RMS: f32 = 0.1;
 
 /// "Hello. This is Orbvox. It gives your voice a body." A digit sets the stress of what follows.
-const PHRASE: &str = "_5he9lo-u._8Dis5iz 9o-b 7vaks._5it 8givz 5io 9vo-is 4e 9ba5di-.__";
+const PHRASE: &str = "_5he9lou-._8Dis5iz 9o-b 7vaks._5it 8givz 5io 9vo-is 4e 9ba5di-.__";
 
 #[derive(Clone, Copy)]
 struct Sound {
@@ -25,7 +25,7 @@ fn sound(letter: char, before: Sound) -> Sound {
         'e' => vowel([540.0, 1750.0, 2500.0]),
         'i' => vowel([340.0, 2150.0, 2850.0]),
         'o' => vowel([520.0, 880.0, 2450.0]),
-        'u' => vowel([330.0, 850.0, 2300.0]),
+        'u' => vowel([290.0, 780.0, 2300.0]),
         'l' => Sound { seconds: 0.07, buzz: 0.4, ..vowel([360.0, 1250.0, 2800.0]) },
         '-' => before,
         's' => consonant(0.11, 0.0, 1.0),

@@ -43,9 +43,9 @@ impl Narrow {
             *slot = if sample.abs() < NEGLIGIBLE { 0.0 } else { tame(sample) };
         }
         let windows = self.wide[self.phase..].array_windows::<TAPS>().step_by(STRIDE);
-        self.fresh = (TICK_SAMPLES - self.phase) / STRIDE + 1;
-        self.samples.copy_within(self.fresh.., 0);
-        for (slot, window) in self.samples[NARROW_SAMPLES - self.fresh..].iter_mut().zip(windows) {
+        let mut fresh = [0.0; TICK_SAMPLES.div_ceil(STRIDE)];
+        let count = (TICK_SAMPLES - self.phase) / STRIDE + 1;
+        for (slot, window) in fresh.iter_mut().zip(windows) {
             // Eight sums side by side, so that the compiler may use vectors.
             let mut sums = [0.0; 8];
             let taps = self.low_pass.as_chunks::<8>().0;
@@ -54,8 +54,15 @@ impl Narrow {
             }
             *slot = (0..4).map(|lane| sums[lane] + sums[lane + 4]).sum();
         }
-        self.phase += self.fresh * STRIDE;
-        self.phase -= TICK_SAMPLES;
+        self.phase = self.phase + count * STRIDE - TICK_SAMPLES;
+        self.push(&fresh[..count]);
+    }
+
+    /// Takes a tick that is at 16 kHz already, as the sounds for training are.
+    pub fn push(&mut self, fresh: &[f32]) {
+        self.fresh = fresh.len();
+        self.samples.copy_within(self.fresh.., 0);
+        self.samples[NARROW_SAMPLES - self.fresh..].copy_from_slice(fresh);
     }
 
     /// The newest samples, oldest first. They are finite.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 const FRAME: usize = 640;
 const COMPARED: usize = 320;
+const START: usize = FRAME - COMPARED;
 /// About 1,070 Hz and 52 Hz.
 const SHORTEST_LAG: usize = 15;
 const LONGEST_LAG: usize = 306;
@@ -17,11 +18,15 @@ const HIGH_PASS: f32 = 0.023;
 const SILENT: f32 = 6e-9;
 
 /// Whatever repeats after one period also repeats after two, so a longer lag must fit better.
-const COST_PER_OCTAVE_DOWN: f32 = 0.04;
+const COST_PER_OCTAVE_DOWN: f32 = 0.03;
 const COST_PER_OCTAVE_JUMPED: f32 = 0.3;
 /// A pitch must be clearer to start than to go on.
-const PERIODICITY_TO_START: f32 = 0.6;
-const PERIODICITY_TO_GO_ON: f32 = 0.4;
+const PERIODICITY_TO_START: f32 = 0.55;
+const PERIODICITY_TO_GO_ON: f32 = 0.35;
+/// And clearer still when it is this share of the recent energy, like an echo or a room's hum.
+const FAINT: f32 = 0.001;
+const PERIODICITY_IF_FAINT: f32 = 0.9;
+const PEAK_KEPT: f32 = 0.975;
 const CANDIDATES: usize = 6;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -51,6 +56,7 @@ pub struct PitchTracker {
     scratch: Vec<Complex32>,
     /// The last tick's, cheapest first.
     candidates: [Candidate; CANDIDATES],
+    peak_energy: f32,
     pitch: Pitch,
 }
 
@@ -66,6 +72,7 @@ impl Default for PitchTracker {
             frame: [0.0; FRAME],
             scratch: vec![Complex32::ZERO; scratch_len],
             candidates: [NO_CANDIDATE; CANDIDATES],
+            peak_energy: 0.0,
             pitch: Pitch::default(),
         }
     }
@@ -74,13 +81,21 @@ impl Default for PitchTracker {
 impl PitchTracker {
     pub fn tick(&mut self, narrow: &Narrow) -> Pitch {
         self.take_in(narrow.fresh());
-        self.candidates = match self.differences() {
+        let energy: f32 = self.frame[START..].iter().map(|sample| sample * sample).sum();
+        self.peak_energy = energy.max(PEAK_KEPT * self.peak_energy).max(SILENT);
+        self.candidates = match self.differences(energy) {
             Some(differences) => self.cheapest_dips(&differences),
             None => [NO_CANDIDATE; CANDIDATES],
         };
         let Candidate { octave, periodicity, .. } = self.candidates[0];
         let goes_on = (self.pitch.hz.log2() - octave).abs() < 0.25;
-        let needed = if goes_on { PERIODICITY_TO_GO_ON } else { PERIODICITY_TO_START };
+        let needed = if energy < FAINT * self.peak_energy {
+            PERIODICITY_IF_FAINT
+        } else if goes_on {
+            PERIODICITY_TO_GO_ON
+        } else {
+            PERIODICITY_TO_START
+        };
         let hz = if periodicity > needed { octave.exp2() } else { 0.0 };
         self.pitch = Pitch { hz, periodicity };
         self.pitch
@@ -100,9 +115,7 @@ impl PitchTracker {
     }
 
     /// For each lag, how unlike the sound is to itself: 0 is the same, and 1 unrelated.
-    fn differences(&mut self) -> Option<[f32; LONGEST_LAG + 2]> {
-        const START: usize = FRAME - COMPARED;
-        let energy: f32 = self.frame[START..].iter().map(|sample| sample * sample).sum();
+    fn differences(&mut self, energy: f32) -> Option<[f32; LONGEST_LAG + 2]> {
         if energy < SILENT {
             return None;
         }

@@ -4,6 +4,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod articulation;
 mod bodies;
 mod frames;
 mod fuzz;

@@ -3,22 +3,15 @@
 //! Beside the spectrum's outline and how it rises, the cues describe its partials. A voice's lie
 //! evenly and glide together, an instrument's stand still, and a click has none.
 
-use realfft::num_complex::Complex32;
-use realfft::{RealFftPlanner, RealToComplex};
+use crate::hearing::mel::{SILENT_POWER, Transform, bels, mel_edges};
 use std::array::from_fn;
-use std::f32::consts::PI;
-use std::sync::Arc;
 
 /// 48 ms at 16 kHz, which parts the partials of a deep voice.
 pub const CUE_SAMPLES: usize = 768;
 /// 16 ms, in which an onset shows at once.
 const SHORT_SAMPLES: usize = 256;
-const NYQUIST_HZ: f32 = 8_000.0;
-const MEL_RANGE_HZ: (f32, f32) = (50.0, 7_000.0);
 const OUTLINE_BANDS: usize = 32;
 const ONSET_BANDS: usize = 16;
-/// The power in one bin of noise at about −90 dBFS. All that is quieter looks alike.
-const SILENT_POWER: f32 = 1e-11;
 
 /// Partials are compared between these bins, of 21 Hz each.
 const PARTIAL_EDGES: [usize; 7] = [0, 24, 48, 80, 128, 192, PARTIAL_BINS];
@@ -31,52 +24,6 @@ const COMB_SIZE: usize = 512;
 const COMB_RANGE: std::ops::Range<usize> = 12..180;
 
 pub const CUES: usize = OUTLINE_BANDS + 2 * ONSET_BANDS + 5 * (PARTIAL_EDGES.len() - 1) + 11;
-
-struct Transform {
-    fft: Arc<dyn RealToComplex<f32>>,
-    window: Vec<f32>,
-    input: Vec<f32>,
-    output: Vec<Complex32>,
-    scratch: Vec<Complex32>,
-}
-
-impl Transform {
-    /// The window peaks at this share of its length.
-    fn new(size: usize, peak: f32) -> Self {
-        let fft = RealFftPlanner::new().plan_fft_forward(size);
-        let window = (0..size).map(|n| (n as f32 + 0.5) / size as f32).map(|at| {
-            let height = (at / peak).min((1.0 - at) / (1.0 - peak));
-            (0.5 - 0.5 * (PI * height).cos()) / size as f32
-        });
-        let (input, output) = (fft.make_input_vec(), fft.make_output_vec());
-        Self { window: window.collect(), input, output, scratch: fft.make_scratch_vec(), fft }
-    }
-
-    fn of(&mut self, samples: &[f32]) -> &[Complex32] {
-        self.input.fill(0.0);
-        for ((slot, sample), weight) in self.input.iter_mut().zip(samples).zip(&self.window) {
-            *slot = sample * weight;
-        }
-        self.fft
-            .process_with_scratch(&mut self.input, &mut self.output, &mut self.scratch)
-            .expect("the plan made these buffers");
-        &self.output
-    }
-}
-
-/// The first bin of each mel band, and the bin after the last band.
-fn mel_edges(bands: usize, samples: usize) -> Vec<usize> {
-    let (low, high) = (700.0 + MEL_RANGE_HZ.0, 700.0 + MEL_RANGE_HZ.1);
-    let hz = |edge| low * (high / low).powf(edge as f32 / bands as f32) - 700.0;
-    (0..=bands)
-        .map(|edge| (hz(edge) / NYQUIST_HZ * (samples / 2) as f32).round() as usize)
-        .collect()
-}
-
-fn bels(spectrum: &[Complex32]) -> f32 {
-    let power: f32 = spectrum.iter().map(Complex32::norm_sqr).sum();
-    (power + SILENT_POWER * spectrum.len() as f32).log10()
-}
 
 /// Both lengths are multiples of 8. Sums side by side compile to SIMD.
 fn dot(first: &[f32], second: &[f32]) -> f32 {

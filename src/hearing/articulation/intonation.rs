@@ -1,6 +1,6 @@
 //! Where a pitch lies in its speaker's own range, which is learnt while they speak.
 
-use super::TICKS_PER_SECOND;
+use crate::hearing::TICKS_PER_SECOND;
 
 /// The range is that of the last four seconds of voiced sound.
 const REMEMBERED: usize = 4 * TICKS_PER_SECOND;
@@ -9,9 +9,10 @@ const NARROWEST_REACH: f32 = 4.5;
 const REACH_PER_DEVIATION: f32 = 2.5;
 /// In semitones. No voice glides this far in a tick, so such a step must last to be believed.
 const LEAP: f32 = 4.0;
-const TICKS_TO_BELIEVE_A_LEAP: usize = 4;
-/// After this long without a pitch, the next one owes nothing to the last.
-const GAP_TICKS: usize = 6;
+const TICKS_TO_BELIEVE_A_LEAP: usize = 5;
+/// After a gap this long, a pitch may start anywhere within the usual distance of the middle.
+const GAP_TICKS: usize = 2;
+const USUAL_DISTANCE: f32 = 9.0;
 /// After a pause this long, someone else may be speaking.
 const PAUSE_TICKS: usize = 12;
 /// A phrase that keeps this many semitones from the middle, for this long, is someone else's.
@@ -45,9 +46,11 @@ pub struct Intonation {
     speaker: Range,
     /// Since the last pause.
     phrase: Range,
-    /// The last pitch that was believed, in semitones.
-    note: f32,
-    doubted_ticks: usize,
+    /// Notes are pitches in semitones.
+    last_note: f32,
+    believed_note: f32,
+    has_broken_off: bool,
+    steady_ticks: usize,
     unvoiced_ticks: usize,
     eased: f32,
 }
@@ -63,16 +66,31 @@ impl Intonation {
         if unvoiced_ticks >= PAUSE_TICKS {
             (self.phrase, self.eased) = (Range::default(), 0.0);
         }
+        self.has_broken_off |= unvoiced_ticks >= GAP_TICKS;
         let note = 12.0 * pitch_hz.log2();
-        let starts = unvoiced_ticks >= GAP_TICKS || self.speaker.ticks == 0;
-        self.doubted_ticks += 1;
-        if starts || (note - self.note).abs() < LEAP || self.doubted_ticks > TICKS_TO_BELIEVE_A_LEAP
-        {
-            (self.note, self.doubted_ticks) = (note, 0);
+        let is_steady = unvoiced_ticks == 0 && (note - self.last_note).abs() < LEAP;
+        self.steady_ticks = if is_steady { self.steady_ticks + 1 } else { 0 };
+        self.last_note = note;
+        if self.steady_ticks >= self.ticks_to_believe(note) {
+            (self.believed_note, self.has_broken_off) = (note, false);
             self.learn(note);
         }
-        self.eased += EASING * (self.speaker.place(self.note) - self.eased);
+        if self.phrase.ticks > 0 {
+            self.eased += EASING * (self.speaker.place(self.believed_note) - self.eased);
+        }
         self.eased
+    }
+
+    /// The tracker's slips are short, and far from the pitch before them.
+    fn ticks_to_believe(&self, note: f32) -> usize {
+        let is_usual = (note - self.speaker.middle).abs() < USUAL_DISTANCE;
+        if (note - self.believed_note).abs() < LEAP {
+            0
+        } else if self.speaker.ticks == 0 || (self.has_broken_off && is_usual) {
+            1
+        } else {
+            TICKS_TO_BELIEVE_A_LEAP
+        }
     }
 
     fn learn(&mut self, note: f32) {
