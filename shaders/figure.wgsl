@@ -39,10 +39,9 @@ fn stroke(distance: f32, half_width: f32) -> f32 {
     return inside(distance - half_width) - inside(distance + half_width);
 }
 
-// A soft peak of 1 at zero that has fallen to nothing at twice `width`.
-fn bump(distance: f32, width: f32) -> f32 {
-    let share: f32 = max(0.0, 1.0 - 0.25 * distance * distance / (width * width));
-    return share * share * share;
+// From 1 at `low` down to 0 at `high`. Some drivers leave smoothstep undefined with its edges swapped.
+fn fade_out(low: f32, high: f32, value: f32) -> f32 {
+    return 1.0 - smoothstep(low, high, value);
 }
 
 // Two numbers in 0 … 1 for a pair of whole numbers.

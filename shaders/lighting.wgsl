@@ -18,7 +18,6 @@ struct Surface {
     on_frame: vec2f,
 }
 
-const KEY: vec3f = vec3f(-0.5494, 0.6493, 0.5259);
 const FILL: vec3f = vec3f(0.8018, -0.3508, 0.4837);
 const BACK: vec3f = vec3f(0.7035, 0.4523, -0.5482);
 
@@ -32,7 +31,7 @@ fn latitude(direction: vec3f) -> f32 {
 
 // One figure for the light on a point, 0 … 1, for skins that draw it in their own way.
 fn tone(surface: Surface) -> f32 {
-    return clamp(0.5 + 0.5 * dot(surface.normal, KEY) + 0.35 * surface.height, 0.0, 1.0);
+    return clamp(0.5 + 0.5 * dot(surface.normal, look.key) + 0.35 * surface.height, 0.0, 1.0);
 }
 
 // How far the nearest outline is, in units of the frame's shorter side at scale 1.
@@ -69,7 +68,7 @@ fn phong(surface: Surface, light: vec3f, shininess: f32) -> f32 {
 
 // Key, fill and rim on a coloured surface. Shadows take the colour twice, as bounced light does.
 fn diffuse(surface: Surface, albedo: vec3f) -> vec3f {
-    let key: vec3f = vec3f(1.2, 1.14, 1.08) * wrapped(surface.normal, KEY, 0.35);
+    let key: vec3f = vec3f(1.2, 1.14, 1.08) * wrapped(surface.normal, look.key, 0.35);
     let fill: vec3f = vec3f(0.16, 0.19, 0.27) * wrapped(surface.normal, FILL, 0.4);
     let bounced: vec3f = 0.07 + 0.11 * albedo / max(peak(albedo), 1e-3);
     let away: f32 = 1.0 - surface.facing;
@@ -78,7 +77,7 @@ fn diffuse(surface: Surface, albedo: vec3f) -> vec3f {
 }
 
 fn highlights(surface: Surface) -> vec3f {
-    let key: f32 = phong(surface, KEY, look.shininess);
+    let key: f32 = phong(surface, look.key, look.shininess);
     return vec3f(1.5 * key * surface.openness);
 }
 
@@ -99,7 +98,7 @@ fn softbox(ray: vec3f, toward: vec3f, size: vec2f, softness: f32) -> f32 {
 fn lamps(surface: Surface) -> vec3f {
     let ray: vec3f = mirrored(surface);
     let softness: f32 = 0.01 + 2.5 / (look.shininess + 3.0) + 0.7 * length(fwidth(ray));
-    return vec3f(1.0, 0.97, 0.92) * softbox(ray, KEY, vec2f(0.45, 0.3), softness) * (0.5 + 0.7 * ray.y)
+    return vec3f(1.0, 0.97, 0.92) * softbox(ray, look.key, vec2f(0.45, 0.3), softness) * (0.5 + 0.7 * ray.y)
         + vec3f(0.3, 0.37, 0.5) * softbox(ray, FILL, vec2f(0.09, 0.65), softness)
         + vec3f(0.2, 0.23, 0.3) * softbox(ray, BACK, vec2f(0.1, 0.6), 2.0 * softness) * smoothstep(0.0, 0.4, surface.facing);
 }

@@ -5,6 +5,12 @@ struct Look {
     world_from_body: mat4x4f,
     // sRGB.
     colors: array<vec4f, 3>,
+    // The sphere's stance, in the viewer's axes.
+    stretch: vec3f,
+    lift: f32,
+    // The direction of the main light.
+    key: vec3f,
+    expression: f32,
     // In pixels.
     layer_size: vec2f,
     // The mesh's slots in a row, and its segments.
@@ -20,6 +26,10 @@ struct Look {
     // Comes round every ten minutes, so animate on whole multiples of it.
     phase: f32,
     push: f32,
+    // The blend toward each state, 0 … 1.
+    listening: f32,
+    thinking: f32,
+    speaking: f32,
 }
 
 @group(0) @binding(0) var<uniform> look: Look;

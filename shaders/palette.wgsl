@@ -24,6 +24,19 @@ fn ramp(position: f32) -> vec3f {
     return blend(vec3f(early, 1.0 - early - late, late));
 }
 
+// A soft peak of 1 at zero that has fallen to nothing at twice `width`.
+fn bump(distance: f32, width: f32) -> f32 {
+    let share: f32 = max(0.0, 1.0 - 0.25 * distance * distance / (width * width));
+    return share * share * share;
+}
+
+// Soft rings of light, 0 … 1, that close on the middle: the sign of listening. `out` is 1 at the edge.
+fn closing_rings(out: f32) -> f32 {
+    let behind: f32 = fract(2.2 * out * (0.7 + 0.3 * out) + 330.0 * look.phase / TAU);
+    let wake: f32 = (1.0 - behind) * (1.0 - behind);
+    return wake * wake * smoothstep(0.0, 0.14, behind) * 1.7 * smoothstep(0.03, 0.55, out);
+}
+
 // Smooth, −1 … 1, with about one swell for each 3 units. It repeats after five turns.
 fn swell(point: vec3f) -> f32 {
     return dot(sin(point), cos(point.yzx * 0.8 + 1.7)) / 1.5;

@@ -3,6 +3,7 @@
 
 struct Varyings {
     @builtin(position) @invariant pixel: vec4f,
+    // Turned, but not yet stretched or lifted, so that a skin stretches with the body.
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
     // Longitude and latitude, 0 … 1, and the share of the pixel that is covered.
@@ -14,10 +15,14 @@ fn rotation() -> mat3x3f {
     return mat3x3f(matrix[0].xyz, matrix[1].xyz, matrix[2].xyz);
 }
 
+fn posed(position: vec3f) -> vec3f {
+    return (position * look.stretch + vec3f(0.0, look.lift, 0.0)) * look.scale;
+}
+
 fn project(position: vec3f, normal: vec3f, grid: vec2f) -> Varyings {
     let turned: vec3f = rotation() * position;
-    let pixel: vec4f = look.clip_from_world * vec4f(turned * look.scale, 1.0);
-    return Varyings(pixel, turned, rotation() * normal, vec3f(grid, 1.0));
+    let pixel: vec4f = look.clip_from_world * vec4f(posed(turned), 1.0);
+    return Varyings(pixel, turned, rotation() * normal / look.stretch, vec3f(grid, 1.0));
 }
 
 @vertex
@@ -67,6 +72,28 @@ fn net(grid: vec2f) -> f32 {
     return min(1.0, max(line.x, line.y));
 }
 
+// The light that tells the state, over any skin. A listener dims, and rings close on its middle. A
+// thinker dims, and three arms wheel round it. A speaker glows from within.
+fn with_state(surface: Surface, bare: vec4f) -> vec4f {
+    let quiet: f32 = look.expression * (look.listening + look.thinking);
+    // Brighter in the middle and darker at the edge, which moves, and so would flash.
+    let heart: f32 = 0.6 * surface.facing * surface.facing * surface.facing - 0.3;
+    var lit: vec4f = vec4f(bare.rgb * (1.0 + heart * look.expression * look.speaking), bare.a);
+    if quiet > 0.0 {
+        let at: vec2f = surface.round.xy;
+        let out: f32 = max(length(at), 1e-4);
+        let thrice: vec2f = at * (4.0 * at * at / (out * out) - 3.0) / out * vec2f(1.0, -1.0);
+        // It keeps step with the lobes of the outline.
+        let angle: f32 = 6.0 * (1.0 - out) - 400.0 * look.phase;
+        let arms: f32 = bump(1.0 - dot(thrice, vec2f(cos(angle), sin(angle))), 0.42) * out * out;
+        let shine: vec2f = look.expression * vec2f(look.listening * closing_rings(out), look.thinking * arms);
+        let light: vec3f = 0.45 * shine.x * (color(2) + 0.12) + 0.7 * shine.y * (color(0) + 0.1);
+        let both: f32 = shine.x + shine.y;
+        lit = vec4f(lit.rgb * (1.0 - 0.5 * quiet + 0.6 * both) + light, max(lit.a, 0.7 * both));
+    }
+    return lit;
+}
+
 @fragment
 fn shade(in: Varyings) -> @location(0) vec4f {
     let radius: f32 = length(in.position);
@@ -74,14 +101,14 @@ fn shade(in: Varyings) -> @location(0) vec4f {
     surface.round = in.position / radius;
     surface.direction = surface.round * rotation();
     surface.normal = normalize(in.normal);
-    surface.view = normalize(vec3f(0.0, 0.0, look.eye_distance) - in.position * look.scale);
+    surface.view = normalize(vec3f(0.0, 0.0, look.eye_distance) - posed(in.position));
     surface.facing = clamp(dot(surface.normal, surface.view), 0.0, 1.0);
     surface.height = radius - 1.0;
     surface.openness = 0.3 + 0.7 * smoothstep(-0.24, 0.07, surface.height);
     surface.pole = rotation()[2];
     surface.on_frame = (in.pixel.xy - 0.5 * look.layer_size) / shorter_side();
 
-    var color: vec4f = skin(surface);
+    var color: vec4f = with_state(surface, skin(surface));
     let line: f32 = net(in.grid.xy);
     let wired: vec4f = vec4f(color.rgb * mix(0.5, 2.6, line), mix(0.14 * color.a, 1.0, line));
     color = mix(color, wired, look.wireframe);

@@ -22,18 +22,36 @@ fn spectrum(radius: f32, turn: f32) -> vec3f {
     let block: f32 = dashes(turn, 128.0, 0.62, radius) * stroke(radius - BARS_START - (row + 0.5) * BLOCK, 0.37 * BLOCK);
     let lit: f32 = clamp(1.0 + (BLOCKS - 1.0) * height - row, 0.0, 1.0);
     let hue: vec3f = ramp(1.0 - 1.1 * row / BLOCKS);
-    return hue * (0.014 + lit * (0.75 + 0.4 * dials.speaking)) * block * f32(row >= 0.0 && row < BLOCKS);
+    return hue * (0.014 + lit * (0.75 + 0.4 * look.speaking)) * block * f32(row >= 0.0 && row < BLOCKS);
 }
 
-fn core(radius: f32, turn: f32) -> vec3f {
+// The core's radius in a direction, as a share of its usual one.
+fn figure(toward: vec2f) -> f32 {
+    // Cosines of multiples of the angle from the top.
+    let twice: f32 = 2.0 * toward.y * toward.y - 1.0;
+    let four: f32 = 2.0 * twice * twice - 1.0;
+    let eight: f32 = 2.0 * four * four - 1.0;
+    return 1.0 + dials.girth + dot(dials.waves, vec4f(twice, toward.y * (2.0 * twice - 1.0), four, 2.0 * eight * eight - 1.0));
+}
+
+// A needle on each side, level at the speaker's usual pitch, with a lit arc back to that level.
+fn gauge(radius: f32, turn: f32) -> vec3f {
+    let height: f32 = (0.25 - min(turn, 1.0 - turn)) * TAU * radius;
+    let reading: f32 = 0.85 * dials.needle;
+    let arc: f32 = stroke(radius - 0.768, 0.013) * stroke(height - 0.5 * reading, 0.5 * abs(reading));
+    let needle: f32 = inside(abs(height - reading) - 0.5 * (radius - 0.72)) * inside(radius - 0.8);
+    return ((color(0) + 0.03) * 0.8 * arc + (color(0) + 0.7) * needle) * look.expression * look.speaking;
+}
+
+fn core(radius: f32, turn: f32, toward: vec2f) -> vec3f {
     let spin: f32 = dials.spin / TAU;
-    let size: f32 = 0.085 + 0.035 * dials.speaking + 0.012 * dials.pulse + 0.033 * dials.power + 0.003 * sin(170.0 * look.phase);
-    let heart: f32 = inside(radius - size) * (0.9 + 2.2 * dials.speaking + 2.0 * bump(radius, 0.5 * size));
+    let size: f32 = 0.085 + 0.035 * look.speaking + 0.012 * dials.pulse + 0.033 * dials.power + 0.003 * sin(170.0 * look.phase);
+    let heart: f32 = inside(radius - size * figure(toward)) * (0.9 + 2.2 * look.speaking + 2.0 * bump(radius, 0.5 * size));
     let aura: f32 = bump(radius, 0.16) * (0.3 + 0.9 * dials.power);
     let coils: f32 = stroke(radius - 0.245, 0.03) * dashes(turn + spin, 10.0, 0.8, radius) * (0.55 + 0.45 * dashes(turn + spin, 80.0, 0.6, radius));
     let collar: f32 = stroke(radius - 0.19, 0.003) + stroke(radius - 0.3, 0.0022) * dashes(turn - 2.0 * spin, 3.0, 0.86, radius);
     let studs: f32 = stroke(radius - 0.34, 0.009) * dashes(turn - spin, 48.0, 0.2, radius);
-    return (color(2) + 0.3) * heart + color(2) * (aura + coils * (0.3 + 0.5 * dials.speaking + 1.1 * dials.power) + collar) + color(1) * 1.4 * studs;
+    return (color(2) + 0.3) * heart + color(2) * (aura + coils * (0.3 + 0.5 * look.speaking + 1.1 * dials.power) + collar) + color(1) * 1.4 * studs;
 }
 
 fn bezel(radius: f32, turn: f32) -> vec3f {
@@ -60,7 +78,7 @@ fn signals(radius: f32, turn: f32) -> vec3f {
     let pulses: f32 = stroke((drawn_in - 0.5) / 2.0, 0.0025) * smoothstep(0.3, 0.45, radius) * (1.0 - smoothstep(0.7, 0.92, radius));
     let behind_light: f32 = fract(2.0 * turn - 900.0 * look.phase / TAU);
     let chase: f32 = pow(behind_light, 5.0) * stroke(radius - 0.58, 0.04) * dashes(turn, 128.0, 0.62, radius);
-    return (color(2) + 0.25) * fired + dials.listening * color(2) * (sweep + pulses) + dials.thinking * (color(0) + 0.1) * 2.5 * chase;
+    return (color(2) + 0.25) * fired + look.listening * color(2) * (sweep + pulses) + look.thinking * (color(0) + 0.1) * 2.5 * chase;
 }
 
 @fragment
@@ -68,7 +86,7 @@ fn shade(point: Point) -> @location(0) vec4f {
     let radius: f32 = max(length(point.at), 1e-4);
     // Clockwise from the top.
     let turn: f32 = fract(atan2(point.at.x, point.at.y) / TAU);
-    let light: vec3f = core(radius, turn) + spectrum(radius, turn) + bezel(radius, turn) + signals(radius, turn);
+    let light: vec3f = core(radius, turn, point.at / radius) + gauge(radius, turn) + spectrum(radius, turn) + bezel(radius, turn) + signals(radius, turn);
     // Smoked glass keeps the lines legible over a bright video.
     return emit(point, light, 0.72 * inside(radius - 0.835));
 }

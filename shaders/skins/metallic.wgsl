@@ -15,7 +15,7 @@ fn skin(surface: Surface) -> vec4f {
     let visible: vec3f = exp(-0.5 * rates * fwidth(line));
     let brushed: f32 = 1.0 + 0.11 * dot(visible, sin(rates * line + 2.0 * sin(rates.yzx * line * 0.37)));
     let tint: vec3f = mix(color(0), vec3f(peak(color(0))), 0.05);
-    let key: f32 = streak(surface, groove, KEY);
+    let key: f32 = streak(surface, groove, look.key);
     let ray: vec3f = mirrored(surface);
     let room: f32 = 0.035 + 0.5 * smoothstep(-0.1, 0.9, ray.y) + 0.22 * smoothstep(0.5, 1.0, -ray.y);
     let light: f32 = room + 0.9 * edge(surface, 3.0) + 2.4 * key + 0.7 * streak(surface, groove, FILL);

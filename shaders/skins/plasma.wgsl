@@ -8,6 +8,6 @@ fn skin(surface: Surface) -> vec4f {
     let core: f32 = smoothstep(0.25, 1.0, heat);
     let lava: vec3f = blend(vec3f(1.0 - core, 0.0, core)) * (1.0 + core * (0.8 + look.push));
     let fluid: vec3f = 0.4 * diffuse(surface, color(1)) + 0.35 * color(0) * exp(5.0 * min(heat, 0.0));
-    let relief: f32 = (0.35 + 0.75 * wrapped(surface.normal, KEY, 0.9)) * surface.openness;
+    let relief: f32 = (0.35 + 0.75 * wrapped(surface.normal, look.key, 0.9)) * surface.openness;
     return vec4f(mix(fluid, lava * relief, molten) + 0.6 * highlights(surface), 1.0);
 }

@@ -9,6 +9,6 @@ fn skin(surface: Surface) -> vec4f {
     let through: f32 = 0.05 + flame * (0.6 + peaks) + 0.35 * peaks + 0.9 * edge(surface, 3.0);
     // Thick wax passes only its strongest channel, and more of the others as it thins.
     let ember: vec3f = pow(wax + 1e-4, vec3f(0.45 + 2.2 / (1.0 + 1.8 * through)));
-    let outside: vec3f = wax * 0.2 * wrapped(surface.normal, KEY, 0.1) * surface.openness;
-    return vec4f(outside + ember * through + 0.35 * phong(surface, KEY, 0.6 * look.shininess), 1.0);
+    let outside: vec3f = wax * 0.2 * wrapped(surface.normal, look.key, 0.1) * surface.openness;
+    return vec4f(outside + ember * through + 0.35 * phong(surface, look.key, 0.6 * look.shininess), 1.0);
 }

@@ -1,8 +1,10 @@
 //! A black hole in a disk of hot matter. Lows brighten it, mids speed its flow, and highs sparkle.
+//! Vowels tip the disk open or spread it, and the pitch drives a jet up or down from its poles.
 
 use super::dials::dials;
-use super::envelope::{Swell, follow, saturate, turn};
+use super::envelope::{Sway, Swell, blend, follow, saturate, turn};
 use super::{Body, BodyKind, DialBytes, Drawing, Pose, Senses};
+use crate::hearing::Viseme;
 use crate::settings::Param;
 use std::f32::consts::TAU;
 
@@ -23,6 +25,11 @@ dials! {
     /// Only the thin ring follows every syllable.
     pulse: f32 => "f32",
     sparkle: f32 => "f32",
+    /// Above zero the disk shows more of its face, and below it more of its edge.
+    gape: f32 => "f32",
+    /// 0 … 1: how far the disk has drawn in.
+    gather: f32 => "f32",
+    jet: f32 => "f32",
 }
 
 #[derive(Default)]
@@ -30,6 +37,8 @@ struct BlackHole {
     dials: Dials,
     heat: Swell,
     rush: f32,
+    gape: Sway,
+    gather: Sway,
 }
 
 impl Body for BlackHole {
@@ -46,7 +55,18 @@ impl Body for BlackHole {
         // The shader's noise repeats after five turns.
         turn(&mut dials.inflow, 0.35 + 4.0 * moods.listening, 5.0 * TAU);
         dials.heat = self.heat.value;
-        dials.set_moods(moods);
+
+        let [gape, gather] = blend(&senses.expression.lips, |viseme| match viseme {
+            Viseme::Rest | Viseme::S => [0.0, 0.0],
+            Viseme::A => [1.0, 0.15],
+            Viseme::E => [0.15, 0.0],
+            Viseme::I => [-0.45, 0.0],
+            Viseme::O => [0.85, 0.6],
+            Viseme::U => [0.5, 1.0],
+            Viseme::M => [-0.4, 0.85],
+        });
+        (dials.gape, dials.gather) = (self.gape.follow(gape), self.gather.follow(gather));
+        dials.jet = senses.expression.intonation;
     }
 
     fn pose(&mut self, _: f64) -> Pose {

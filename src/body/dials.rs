@@ -28,21 +28,14 @@ macro_rules! dials {
         #[repr(C)]
         struct Dials {
             $($(#[$note])* $name: $rust,)*
-            listening: f32,
-            thinking: f32,
-            speaking: f32,
         }
 
         impl Dials {
             const WGSL: &str = concat!(
                 "struct Dials {",
                 $(stringify!($name), ": ", $wgsl, ",",)*
-                "listening: f32, thinking: f32, speaking: f32 }\n",
+                "}\n",
             );
-
-            fn set_moods(&mut self, moods: super::Moods) {
-                (self.listening, self.thinking, self.speaking) = (moods.listening, moods.thinking, moods.speaking);
-            }
         }
     };
 }

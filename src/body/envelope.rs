@@ -1,8 +1,8 @@
 //! Ways for a body to follow the voice.
 
 use super::Senses;
-use crate::hearing::{SAMPLE_RATE, TICK_SECONDS, WINDOW};
-use crate::settings::Param;
+use crate::hearing::{Mouth, Reading, SAMPLE_RATE, TICK_SECONDS, Viseme, WINDOW};
+use crate::settings::{Param, Settings};
 
 pub const TICK: f32 = TICK_SECONDS as f32;
 /// Rises that start this far apart number under three a second.
@@ -12,13 +12,11 @@ const RISE_TICKS: u32 = 6;
 impl Senses<'_> {
     /// The push as 0 … 1. Ordinary speech reaches about two thirds.
     pub(super) fn voice(&self) -> f32 {
-        saturate(2.8 * self.reading.push)
+        saturate(2.8 * self.expression.tempered(self.reading.push))
     }
 
-    /// Scales a reading of the spectrum as the push is scaled: by the threshold and by reactivity.
     pub(super) fn gain(&self) -> f32 {
-        f32::from(self.reading.active) * self.settings[Param::Reactivity]
-            / Param::Reactivity.spec().default
+        responsiveness(self.reading, self.settings)
     }
 
     /// The mean of the spectrum between two frequencies, 0 … 1.
@@ -33,6 +31,18 @@ impl Senses<'_> {
     pub(super) fn whim(&self, ticks: u64, salt: u64) -> f32 {
         2.0 * fastrand::Rng::with_seed((self.tick / ticks) << 8 | salt).f32() - 1.0
     }
+}
+
+/// Scales what was heard as the push is scaled: by the threshold and by reactivity.
+pub fn responsiveness(reading: &Reading, settings: &Settings) -> f32 {
+    f32::from(reading.active) * settings[Param::Reactivity] / Param::Reactivity.spec().default
+}
+
+/// Blends a table that has a row for each viseme.
+pub fn blend<const N: usize>(mouth: &Mouth, row: impl Fn(Viseme) -> [f32; N]) -> [f32; N] {
+    std::array::from_fn(|column| {
+        Viseme::ALL.into_iter().map(|viseme| mouth.share(viseme) * row(viseme)[column]).sum()
+    })
 }
 
 pub fn saturate(value: f32) -> f32 {
@@ -79,5 +89,92 @@ impl Swell {
 
     pub fn is_rising(&self) -> bool {
         self.ticks_since_onset < RISE_TICKS
+    }
+}
+
+/// When a [`Sway`] may turn back.
+#[derive(Clone, Copy)]
+pub struct Patience {
+    pub gap_ticks: u32,
+    /// A smaller turn is only drifted through, so that it does not hold up the next syllable.
+    pub slack: f32,
+    /// A larger turn may come early, and the next then waits that much longer.
+    pub urgent: f32,
+}
+
+impl Patience {
+    pub const fn of(gap_ticks: u32, slack: f32) -> Self {
+        Self { gap_ticks, slack, urgent: f32::INFINITY }
+    }
+}
+
+/// Follows a target at once, but is slow to turn back. The mouth and the pitch go through one of
+/// these before they move a large area, so that it does not flash.
+#[derive(Default)]
+pub struct Sway {
+    aim: f32,
+    is_rising: bool,
+    /// Each turn adds a gap to this, and each tick takes one off.
+    owed_ticks: u32,
+    eased: f32,
+}
+
+impl Sway {
+    /// Where to head for.
+    pub fn aim(&mut self, target: f32, Patience { gap_ticks, slack, urgent }: Patience) -> f32 {
+        self.owed_ticks = self.owed_ticks.saturating_sub(1);
+        let ahead = if self.is_rising { target - self.aim } else { self.aim - target };
+        if ahead >= 0.0 {
+            self.aim = target;
+        } else if ahead > -slack {
+            follow(&mut self.aim, target, 0.1, 0.1);
+        } else if self.owed_ticks <= if ahead < -urgent { gap_ticks } else { 0 } {
+            (self.aim, self.is_rising) = (target, !self.is_rising);
+            self.owed_ticks += gap_ticks;
+        }
+        self.aim
+    }
+
+    /// Eases toward a target in about −1 … 1, and turns fewer than three times a second.
+    pub fn follow(&mut self, target: f32) -> f32 {
+        let aim = self.aim(target, Patience::of(FLASH_GAP_TICKS, 0.12));
+        follow(&mut self.eased, aim, 0.3, 0.3);
+        self.eased
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Stiffness {
+    pub radians_per_second: f32,
+    /// 1 is just enough to stop an overshoot.
+    pub damping: f32,
+}
+
+#[derive(Default)]
+pub struct Spring {
+    value: f32,
+    speed: f32,
+}
+
+impl Spring {
+    pub fn at(value: f32) -> Self {
+        Self { value, speed: 0.0 }
+    }
+
+    pub fn pull(
+        &mut self,
+        target: f32,
+        Stiffness { radians_per_second: rate, damping }: Stiffness,
+    ) -> f32 {
+        const STEPS: u8 = 4;
+        let step = TICK / f32::from(STEPS);
+        for _ in 0..STEPS {
+            self.speed += step * rate * (rate * (target - self.value) - 2.0 * damping * self.speed);
+            self.value += step * self.speed;
+        }
+        if (target - self.value).abs() < 1e-5 && self.speed.abs() < 1e-3 {
+            *self = Self::at(target);
+        }
+        self.value
     }
 }

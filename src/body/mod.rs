@@ -3,13 +3,16 @@
 mod black_hole;
 mod dials;
 mod envelope;
+mod expression;
 mod face;
+mod form;
 pub mod glide;
 mod iris;
 mod reactor;
 pub mod sphere;
 
 pub use dials::DialBytes;
+pub use expression::{Expression, MovingExpression};
 
 use crate::hearing::{BINS, Reading};
 use crate::settings::{Param, Settings};
@@ -22,11 +25,12 @@ pub struct Senses<'a> {
     pub reading: &'a Reading,
     pub bins: &'a [u8; BINS],
     pub moods: Moods,
+    pub expression: &'a Expression,
     pub settings: &'a Settings,
 }
 
 /// The blend toward each state, 0 … 1. What is left over is idle.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Moods {
     pub listening: f32,
     pub thinking: f32,

@@ -1,8 +1,10 @@
-//! Instrument rings around a mirrored spectrum. The start of a syllable fires a ring.
+//! Instrument rings around a mirrored spectrum. The start of a syllable fires a ring. The core
+//! takes a figure for each vowel, and two needles on the bezel show the pitch.
 
 use super::dials::dials;
-use super::envelope::{Swell, TICK, follow, turn};
+use super::envelope::{Swell, TICK, blend, follow, turn};
 use super::{Body, BodyKind, DialBytes, Drawing, Pose, Senses};
+use crate::hearing::Viseme;
 use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
@@ -26,6 +28,10 @@ dials! {
     bands: [[f32; 4]; BANDS / 4] => "array<vec4f, 16>",
     /// The life left in each fired ring, from 1 down to 0. Newest first.
     rings: [f32; 4] => "vec4f",
+    /// The core's waves that go round 2, 3, 4 and 16 times.
+    waves: [f32; 4] => "vec4f",
+    girth: f32 => "f32",
+    needle: f32 => "f32",
     spin: f32 => "f32",
     power: f32 => "f32",
     pulse: f32 => "f32",
@@ -56,8 +62,18 @@ impl Body for Reactor {
         }
         dials.power = self.power.value;
         follow(&mut dials.pulse, senses.voice(), 0.7, 0.3);
+        let [waves @ .., girth] = blend(&senses.expression.lips, |viseme| match viseme {
+            Viseme::Rest => [0.0; 5],
+            Viseme::A => [0.3, 0.0, 0.05, 0.0, 0.08],
+            Viseme::E => [-0.2, 0.0, 0.0, 0.0, 0.05],
+            Viseme::I => [-0.42, 0.0, 0.12, 0.0, -0.05],
+            Viseme::O => [0.06, 0.0, 0.0, 0.0, -0.05],
+            Viseme::U => [0.0, 0.0, 0.0, 0.0, -0.42],
+            Viseme::M => [-0.1, 0.16, 0.0, 0.0, -0.3],
+            Viseme::S => [0.0, 0.0, 0.0, 0.16, -0.1],
+        });
+        (dials.waves, dials.girth, dials.needle) = (waves, girth, senses.expression.intonation);
         turn(&mut dials.spin, 0.05 + 0.55 * senses.moods.thinking, TAU);
-        dials.set_moods(senses.moods);
     }
 
     fn pose(&mut self, _: f64) -> Pose {

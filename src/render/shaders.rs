@@ -48,6 +48,21 @@ pub mod tests {
     }
 
     #[test]
+    fn no_smoothstep_has_its_edges_swapped() {
+        let figures = BODIES.iter().filter_map(|kind| kind.drawing.as_ref()).map(figure);
+        for source in
+            figures.chain(SKINS.iter().map(sphere)).chain([BLOOM, COMPOSITE].map(String::from))
+        {
+            for call in source.split("smoothstep(").skip(1) {
+                let mut edges = call.split(',').map(|edge| edge.trim().parse::<f32>());
+                if let (Some(Ok(low)), Some(Ok(high))) = (edges.next(), edges.next()) {
+                    assert!(low < high, "smoothstep({low}, {high}, …)");
+                }
+            }
+        }
+    }
+
+    #[test]
     fn every_shader_is_valid_without_optional_capabilities() {
         assert_eq!([BLOOM, COMPOSITE].map(|source| validated(source).entry_points.len()), [4, 4]);
         for skin in SKINS {

@@ -20,10 +20,14 @@ macro_rules! uniforms {
     };
 }
 
-uniforms!(LookUniforms, padded_by 3 {
+uniforms!(LookUniforms, padded_by 0 {
     clip_from_world: Mat4,
     world_from_body: Mat4,
     colors: [Vec4; 3],
+    stretch: Vec3,
+    lift: f32,
+    key: Vec3,
+    expression: f32,
     layer_size: Vec2,
     grid: [u32; 2],
     eye_distance: f32,
@@ -35,6 +39,9 @@ uniforms!(LookUniforms, padded_by 3 {
     wireframe: f32,
     phase: f32,
     push: f32,
+    listening: f32,
+    thinking: f32,
+    speaking: f32,
 });
 
 impl LookUniforms {
@@ -48,6 +55,10 @@ impl LookUniforms {
                 sphere.map_or(Quat::IDENTITY, |pose| pose.world_from_body),
             ),
             colors: look.colors.map(|color| color.extend(1.0)),
+            stretch: look.stance.stretch,
+            lift: look.stance.lift,
+            key: camera::key_light(look),
+            expression: look.expression.amount,
             layer_size: layer_size.as_vec2(),
             grid: sphere
                 .map_or([1; 2], |pose| [pose.mesh.stride() as u32, pose.mesh.segments() as u32]),
@@ -60,6 +71,9 @@ impl LookUniforms {
             wireframe: sphere.map_or(0.0, |pose| pose.wireframe),
             phase: look.phase,
             push: look.push,
+            listening: look.moods.listening,
+            thinking: look.moods.thinking,
+            speaking: look.moods.speaking,
             padding: Default::default(),
         }
     }

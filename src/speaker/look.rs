@@ -1,8 +1,9 @@
-//! What all of a speaker's bodies share: colours, glow, size and breath.
+//! What all of a speaker's bodies share: colours, glow, size, breath and expression.
 
-use crate::body::BODIES;
 use crate::body::glide::{Crossfade, Glided, Pace, ramp};
-use crate::hearing::{Reading, TICK_SECONDS};
+use crate::body::sphere::Stance;
+use crate::body::{BODIES, Expression, Moods, Senses};
+use crate::hearing::TICK_SECONDS;
 use crate::settings::{Param, Settings};
 use glam::Vec3;
 use std::f64::consts::TAU;
@@ -22,6 +23,10 @@ pub struct Look {
     /// An angle that comes round every ten minutes. Shaders animate on whole multiples of it.
     pub phase: f32,
     pub push: f32,
+    pub moods: Moods,
+    pub expression: Expression,
+    /// The sphere's. The other bodies shape themselves.
+    pub stance: Stance,
 }
 
 /// A look on its way to its settings.
@@ -32,6 +37,8 @@ pub struct MovingLook {
     /// 0 while the voice is active, 1 at rest.
     restfulness: f32,
     push: f32,
+    moods: Moods,
+    expression: Expression,
 }
 
 fn colors(settings: &Settings) -> [Vec3; 3] {
@@ -46,10 +53,14 @@ impl MovingLook {
             bodies: Crossfade::new(Param::Body, settings),
             restfulness: 0.0,
             push: 0.0,
+            moods: Moods::default(),
+            expression: Expression::default(),
         }
     }
 
-    pub fn tick(&mut self, reading: &Reading, settings: &Settings, pace: Pace) {
+    pub fn tick(&mut self, senses: &Senses) {
+        let Senses { reading, settings, expression, .. } = *senses;
+        let pace = Pace::of_tick(senses.tick, settings);
         self.glided.tick(settings, pace);
         self.bodies.tick(settings, pace);
         for (color, target) in self.colors.iter_mut().zip(colors(settings)) {
@@ -57,7 +68,8 @@ impl MovingLook {
         }
         let fade = (TICK_SECONDS / BREATH_FADE_SECONDS) as f32;
         self.restfulness = ramp(self.restfulness, f32::from(!reading.active), fade);
-        self.push = reading.push;
+        self.push = expression.tempered(reading.push);
+        (self.moods, self.expression) = (senses.moods, *expression);
     }
 
     pub fn at(&self, seconds: f64) -> Look {
@@ -71,6 +83,9 @@ impl MovingLook {
                 * (1.0 + breath_depth * (1.8 * seconds).sin() as f32),
             phase: (TAU * (seconds / PHASE_PERIOD_SECONDS).fract()) as f32,
             push: self.push,
+            moods: self.moods,
+            expression: self.expression,
+            stance: Stance::of(&self.expression, self.moods),
         }
     }
 }

@@ -6,10 +6,9 @@ mod states;
 
 pub use look::Look;
 
-use crate::body::glide::Pace;
 use crate::body::sphere::SpherePose;
-use crate::body::{BODIES, Body, Moods, Pose, SPHERE, Senses};
-use crate::hearing::{Analyser, BINS, Hop, Reading, TICK_SECONDS};
+use crate::body::{BODIES, Body, Moods, MovingExpression, Pose, SPHERE, Senses};
+use crate::hearing::{Analyser, BINS, Hop, Mouth, Reading, TICK_SECONDS};
 use crate::settings::{Action, Param, Settings, State};
 use look::MovingLook;
 use states::States;
@@ -38,6 +37,7 @@ pub struct Speaker {
     /// The state that a MIDI note holds.
     held: State,
     states: States,
+    expression: MovingExpression,
     look: MovingLook,
     bodies: [Box<dyn Body>; BODIES.len()],
     ticks: u64,
@@ -50,6 +50,7 @@ impl Speaker {
             reading: Reading::default(),
             held: State::Auto,
             states: States::default(),
+            expression: MovingExpression::default(),
             look: MovingLook::new(&settings),
             bodies: BODIES.each_ref().map(|kind| (kind.new)(&settings)),
             ticks: 0,
@@ -65,16 +66,21 @@ impl Speaker {
         let held = [(Param::Resolution, 72.0), (Param::Response, 1.0)];
         let mut speaker =
             Self::new(settings.with(held).with(drift).with(Param::SPIN.map(|param| (param, 0.0))));
-        let Self { settings, look, bodies, .. } = &mut speaker;
+        let Self { settings, expression, look, bodies, .. } = &mut speaker;
         let (push, mixed) = (0.15 * settings[Param::Reactivity], glam::Vec3::new(0.3, 0.1, 0.0));
-        let reading = &Reading { active: true, push, mixed, ..Reading::default() };
+        // Between "ah" and "eh", which opens a face and leaves a sphere nearly round.
+        let mouth = Mouth([0.0, 0.45, 0.55, 0.0, 0.0, 0.0, 0.0, 0.0]);
+        let reading =
+            &Reading { active: true, push, mixed, voice: 1.0, mouth, ..Reading::default() };
         let bins = &std::array::from_fn(|bin| {
             (150.0 + 40.0 * (bin as f32 / 7.0).cos() - 0.35 * bin as f32) as u8
         });
         let moods = Moods { speaking: 1.0, ..Moods::default() };
-        look.tick(reading, settings, Pace::of_tick(0, settings));
+        let expression = &expression.tick(0, reading, State::Speaking, settings);
+        let senses = Senses { tick: 0, reading, bins, moods, expression, settings };
+        look.tick(&senses);
         for body in bodies {
-            (0..TICKS).for_each(|_| body.tick(&Senses { tick: 0, reading, bins, moods, settings }));
+            (0..TICKS).for_each(|_| body.tick(&senses));
         }
         speaker
     }
@@ -103,14 +109,20 @@ impl Speaker {
         self.reading = Reading { bands, input_db, ..Reading::default() };
     }
 
+    /// Takes the place of [`Self::listen`], for a voice that is made up.
+    pub fn imagine(&mut self, reading: Reading) {
+        self.reading = reading;
+    }
+
     /// The second half of a tick. `turn` is the state that the conversation gives.
     pub fn act(&mut self, turn: State) {
         let (settings, reading, tick) = (&self.settings, &self.reading, self.ticks);
         let chosen = [self.held, settings.state()].into_iter().find(|&state| state != State::Auto);
         self.states.tick(chosen.unwrap_or(turn), settings);
-        self.look.tick(reading, settings, Pace::of_tick(tick, settings));
+        let expression = &self.expression.tick(tick, reading, self.states.shown(), settings);
         let (bins, moods) = (self.analyser.bins(), self.states.moods);
-        let senses = Senses { tick, reading, bins, moods, settings };
+        let senses = Senses { tick, reading, bins, moods, expression, settings };
+        self.look.tick(&senses);
         self.bodies.iter_mut().for_each(|body| body.tick(&senses));
         self.ticks += 1;
     }
@@ -143,7 +155,11 @@ impl Speaker {
         let pose = |body: &mut Box<dyn Body>| {
             (shares.next() > Some(0.0)).then(|| body.pose(seconds_after_tick))
         };
-        SpeakerFrame { poses: self.bodies.each_mut().map(pose), look }
+        let mut frame = SpeakerFrame { poses: self.bodies.each_mut().map(pose), look };
+        if let Some(sphere) = frame.sphere() {
+            frame.look.stance = frame.look.stance.fitted(sphere);
+        }
+        frame
     }
 
     /// Gives up deforming for all but the latest ticks.

@@ -12,12 +12,12 @@ use orbvox::show::Show;
 const BODIES: [&str; 4] = ["black_hole", "face", "iris", "reactor"];
 const SECOND: usize = 48_000;
 
-fn screen(width: u32, height: u32) -> Offscreen {
+pub fn screen(width: u32, height: u32) -> Offscreen {
     Offscreen::new(UVec2::new(width, height), Alpha::Straight).unwrap()
 }
 
 /// A frame after every `step` ticks.
-fn film(
+pub fn film(
     offscreen: &mut Offscreen,
     assignments: &str,
     audio: &[f32],
@@ -143,7 +143,7 @@ fn bodies_crossfade_and_leave_nothing_behind() {
 
 /// The largest share of a 10° field that flashes more than three times within a second, by the
 /// general flash rule of WCAG 2.3.1. Frames are 128 × 96, a screen of 1024 × 768 in 8 × 8 blocks.
-fn flashing_share(frames: &[Vec<Pixel>]) -> f64 {
+pub fn flashing_share(frames: &[Vec<Pixel>]) -> f64 {
     let linear = |part: u8| ((f32::from(part) / 255.0 + 0.055) / 1.055).powf(2.4);
     let luminance =
         |[r, g, b, _]: Pixel| 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b);
@@ -166,6 +166,15 @@ fn flashing_share(frames: &[Vec<Pixel>]) -> f64 {
     let fields =
         (0..=85).step_by(5).flat_map(|left| (0..=64).step_by(4).map(move |top| (left, top)));
     fields.map(|(left, top)| in_field(left, top)).max().unwrap() as f64 / (43.0 * 32.0)
+}
+
+/// From 256 × 192 to 128 × 96.
+pub fn halved(frame: Vec<Pixel>) -> Vec<Pixel> {
+    let block =
+        |at: usize| [0, 1, 256, 257].map(|offset| frame[at / 128 * 512 + at % 128 * 2 + offset]);
+    (0..128 * 96)
+        .map(|at| [0, 1, 2, 3].map(|part| block(at).iter().map(|pixel| pixel[part] / 4).sum()))
+        .collect()
 }
 
 #[test]
@@ -192,16 +201,6 @@ fn no_body_flashes_more_than_three_times_a_second() {
             ("state=listening", 0),
         ] {
             let frames = film(offscreen, &format!("body={body} {look}"), &sounds[sound], 1);
-            let halved = |frame: Vec<Pixel>| -> Vec<Pixel> {
-                let block = |at: usize| {
-                    [0, 1, 256, 257].map(|offset| frame[at / 128 * 512 + at % 128 * 2 + offset])
-                };
-                (0..128 * 96)
-                    .map(|at| {
-                        [0, 1, 2, 3].map(|part| block(at).iter().map(|pixel| pixel[part] / 4).sum())
-                    })
-                    .collect()
-            };
             let share = flashing_share(&frames.into_iter().map(halved).collect::<Vec<_>>());
             assert!(share < 0.25, "{body} with {look}: {share}");
         }

@@ -24,6 +24,14 @@ fn square() -> Offscreen {
     Offscreen::new(UVec2::splat(128), Alpha::Straight).unwrap()
 }
 
+pub fn assert_matches_snapshot(picture: &Picture, file: &std::path::Path) {
+    if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
+        std::fs::write(file, picture.to_png().unwrap()).unwrap();
+    }
+    // Drivers differ a little in rounding and in their derivatives.
+    assert!(difference(&picture.pixels, &pixels(file)) < 1.5, "{} has changed", file.display());
+}
+
 #[test]
 fn snapshots_match() {
     let mut offscreen = square();
@@ -35,16 +43,17 @@ fn snapshots_match() {
         ("face", "body=face"),
         ("iris", "body=iris"),
         ("reactor", "body=reactor"),
+        ("default-expressive", "expression=1"),
+        ("black_hole-expressive", "expression=1 body=black_hole"),
+        ("face-expressive", "expression=1 body=face"),
+        ("iris-expressive", "expression=1 body=iris"),
+        ("reactor-expressive", "expression=1 body=reactor"),
     ] {
         let (picture, file) = (
-            portrait(&mut offscreen, settings(assignments)),
+            portrait(&mut offscreen, settings(&format!("expression=0 {assignments}"))),
             fixture(&format!("snapshots/{name}.png")),
         );
-        if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
-            std::fs::write(&file, picture.to_png().unwrap()).unwrap();
-        }
-        // Drivers differ a little in rounding and in their derivatives.
-        assert!(difference(&picture.pixels, &pixels(&file)) < 1.5, "{name} has changed");
+        assert_matches_snapshot(&picture, &file);
     }
 }
 
@@ -121,7 +130,7 @@ fn the_largest_body_is_never_cut_off() {
     let wild =
         "background=transparent glow=0 reactivity=8 amplitude_x=2 amplitude_y=2 amplitude_z=2";
     for [width, height] in [[320, 180], [180, 180], [180, 320]] {
-        let mut show = Show::portrait(settings(wild));
+        let mut show = Show::portrait(settings(&format!("expression=0 {wild}")));
         let mut frame = show.frame(0.0).clone();
         frame.speakers[0].look.scale = 1.0 + 0.15 * Param::Breathing.spec().lane.max;
         let picture = Offscreen::new(UVec2::new(width, height), Alpha::Straight)

@@ -1,10 +1,11 @@
-//! The same work as the browser baseline: its frequency, amplitude, pushes and blend.
+//! The same work as the browser baseline: its frequency, amplitude, pushes and blend. Ours also
+//! has expression on, as it ships: it bends the outline, and fits the stretched mesh to the frame.
 
 use super::rig::prints;
 use super::{Figures, Times};
 use fearless_simd::Level;
-use glam::{DVec3, Vec3};
-use orbvox::body::sphere::{Shape, Sphere};
+use glam::{Affine3A, DVec3, Vec2, Vec3};
+use orbvox::body::sphere::{Accent, Contour, Shape, Sphere};
 use std::hint::black_box;
 
 const STATES: [(&str, f32, f32); 3] =
@@ -16,11 +17,12 @@ struct Case {
     segments: usize,
     spikes: f32,
     is_automated: bool,
+    hiss: f32,
 }
 
 impl Case {
     fn usual(segments: usize) -> Self {
-        Self { level: Level::new(), segments, spikes: 1.5, is_automated: false }
+        Self { level: Level::new(), segments, spikes: 1.5, is_automated: false, hiss: 0.0 }
     }
 
     fn time(self, push: f32, thinking: f32) -> Times {
@@ -29,6 +31,19 @@ impl Case {
         Times::of(if self.segments > 256 { 300 } else { 1200 }, |frame| {
             let swing = 1.0 + f32::from(self.is_automated) * 0.9 * (frame as f32 * 0.1).sin();
             noise_time += 0.0005 * f64::from(swing * swing);
+            // The stir stays, as with `expression` just under 1, so that no layer is left out.
+            let accent = Accent {
+                smoothing: 0.5,
+                hiss: self.hiss,
+                seconds: frame as f64 / 60.0,
+                contour: Some(Contour {
+                    right: Vec3::X,
+                    up: Vec3::Y,
+                    lobes: Vec2::new(0.0, 0.04),
+                    corners: 0.02,
+                }),
+                ..Accent::default()
+            };
             sphere.step(&black_box(Shape {
                 spikes: Vec3::splat(self.spikes * swing),
                 amplitude: Vec3::splat(0.8),
@@ -38,9 +53,13 @@ impl Case {
                 thinking,
                 thought: 0.25,
                 follow: if push > 0.0 { 0.56 } else { 0.25 },
+                accent: if push > 0.0 { accent } else { Accent::default() },
                 ..Shape::default()
             }));
-            black_box(sphere.mesh().planes());
+            let mesh = black_box(sphere.mesh());
+            if push > 0.0 {
+                black_box(mesh.reach(black_box(Affine3A::from_scale(Vec3::new(0.9, 1.2, 0.9)))));
+            }
         })
     }
 }
@@ -59,6 +78,7 @@ pub fn beside_the_browser(out: &mut Figures) -> anyhow::Result<()> {
         ("64", Case::usual(64)),
         ("512", Case::usual(512)),
         ("high_spikes", Case { spikes: 8.0, ..usual }),
+        ("hiss", Case { hiss: 1.0, ..usual }),
         ("automated", Case { is_automated: true, ..usual }),
     ];
     #[cfg(target_arch = "x86_64")]

@@ -5,7 +5,9 @@
 //! bit-identical directions, and so the seam closes exactly.
 
 use super::field::Ring;
-use glam::Vec3;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use glam::{Affine3A, Vec3};
 use std::f64::consts::{PI, TAU};
 
 const WIDEST_VECTOR: usize = 16;
@@ -82,6 +84,7 @@ impl Grid {
 /// Positions and unit normals, ready to upload.
 #[derive(Clone)]
 pub struct Mesh {
+    level: Level,
     pub(super) grid: Grid,
     pub(super) planes: Floats,
 }
@@ -90,9 +93,9 @@ impl Mesh {
     /// Position x, y, z, then normal x, y, z.
     pub const PLANES: usize = 6;
 
-    pub(super) fn new(segments: usize) -> Self {
+    pub(super) fn new(level: Level, segments: usize) -> Self {
         let grid = Grid::new(segments);
-        Self { planes: Floats::filled(0.0, Self::PLANES * grid.slots()), grid }
+        Self { level, planes: Floats::filled(0.0, Self::PLANES * grid.slots()), grid }
     }
 
     pub fn segments(&self) -> usize {
@@ -117,6 +120,31 @@ impl Mesh {
     pub fn vertex(&self, row: usize, meridian: usize) -> (Vec3, Vec3) {
         let part = |plane| self.planes[plane * self.grid.slots() + self.grid.slot(row, meridian)];
         (Vec3::from([0, 1, 2].map(part)), Vec3::from([3, 4, 5].map(part)))
+    }
+
+    /// How far from the origin the farthest vertex lands.
+    pub fn reach(&self, transform: Affine3A) -> f32 {
+        dispatch!(self.level, simd => self.reach_squared(simd, transform)).sqrt()
+    }
+
+    #[inline(always)]
+    fn reach_squared<S: Simd>(&self, simd: S, transform: Affine3A) -> f32 {
+        let slots = self.grid.slots();
+        let plane = |index: usize| self.planes[index * slots..][..slots].chunks_exact(S::f32s::LEN);
+        let [by_x, by_y, by_z, shift] = transform.to_cols_array_2d();
+        let mut farthest = S::f32s::splat(simd, 0.0);
+        for ((x, y), z) in plane(0).zip(plane(1)).zip(plane(2)) {
+            let load = |floats| S::f32s::from_slice(simd, floats);
+            let (x, y, z) = (load(x), load(y), load(z));
+            let mut squared = S::f32s::splat(simd, 0.0);
+            for axis in 0..3 {
+                let part = y.mul_add(by_y[axis], z.mul_add(by_z[axis], shift[axis]));
+                let part = x.mul_add(by_x[axis], part);
+                squared = part.mul_add(part, squared);
+            }
+            farthest = farthest.max(squared);
+        }
+        farthest.as_slice().iter().copied().fold(0.0, f32::max)
     }
 
     /// Counter-clockwise, seen from outside. They come in narrow bands, so that a vertex is still

@@ -8,6 +8,7 @@ mod radii;
 mod relief;
 mod skins;
 mod sparse;
+mod stance;
 
 pub use dent::Dent;
 pub use mesh::Mesh;
@@ -15,6 +16,7 @@ pub use motion::{degrees_from_rotation, rotation_from_degrees};
 pub use radii::{MAX_RADIUS, MIN_RADIUS, Sphere};
 pub use relief::Shape;
 pub use skins::{SKINS, Skin};
+pub use stance::{Accent, Contour, Stance};
 
 use super::{Body, BodyKind, Pose, Senses};
 use crate::settings::{Param, Settings};

@@ -3,7 +3,9 @@
 use super::dent::{Dent, MAX_DENTS};
 use super::relief::Shape;
 use super::skins::SKINS;
+use super::stance::Accent;
 use crate::body::Senses;
+use crate::body::envelope::{Patience, Sway, follow};
 use crate::body::glide::{Crossfade, Glided, Pace};
 use crate::hearing::TICK_SECONDS;
 use crate::settings::{Param, Settings};
@@ -26,6 +28,8 @@ pub struct Motion {
     spin: DQuat,
     spin_radians_per_second: DVec3,
     noise_time: DVec3,
+    push_sway: Sway,
+    swayed_push: f32,
     /// Newest first, as are the dents. They are as the viewer sees them, until the next tick.
     touches: [Option<Vec3>; MAX_DENTS],
     dents: [Option<Dent>; MAX_DENTS],
@@ -40,6 +44,8 @@ impl Motion {
             spin: DQuat::IDENTITY,
             spin_radians_per_second: DVec3::ZERO,
             noise_time: DVec3::ZERO,
+            push_sway: Sway::default(),
+            swayed_push: 0.0,
             touches: [None; MAX_DENTS],
             dents: [None; MAX_DENTS],
         }
@@ -71,13 +77,23 @@ impl Motion {
             amplitude: self.glided.vector(Param::AMPLITUDE),
             density: self.glided.get(Param::Density),
             noise_time: self.noise_time,
-            push: reading.push,
+            push: self.push(senses),
             listening: moods.listening,
             thinking: moods.thinking,
             thought: moods.thought,
             follow: if reading.active { 0.3 + 0.4 * settings[Param::Response] } else { 0.25 },
             dents: self.dents,
+            accent: Accent::of(senses, self.world_from_body(0.0)),
         }
+    }
+
+    /// The bumps slide as the push changes. On a body that has a form, that would be a quiver, so
+    /// there they keep to the form's pace.
+    fn push(&mut self, senses: &Senses) -> f32 {
+        let push = senses.expression.tempered(senses.reading.push);
+        let aim = self.push_sway.aim(push, Patience::of(14, 0.08));
+        follow(&mut self.swayed_push, aim, 0.5, 0.25);
+        push + (self.swayed_push - push) * (1.5 * senses.expression.form.smoothing).clamp(0.0, 0.85)
     }
 
     fn dent_where_touched(&mut self) {

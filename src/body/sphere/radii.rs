@@ -35,7 +35,7 @@ impl Sphere {
     }
 
     pub fn at_level(level: Level, segments: usize, seed: u32) -> Self {
-        let mesh = Mesh::new(segments);
+        let mesh = Mesh::new(level, segments);
         Self {
             level,
             seed,
@@ -94,6 +94,9 @@ impl Sphere {
                 let y = S::f32s::from_slice(simd, sin) * ring.radius;
                 let relief = S::f32s::from_slice(simd, relief);
                 let mut base = S::f32s::splat(simd, 1.0);
+                if let Some(contour) = &shape.accent.contour {
+                    base += contour.offset::<S>([x, y, z]);
+                }
                 if is_dented {
                     for dent in shape.dents.iter().flatten() {
                         base += dent.offset::<S>([x, y, z]);
@@ -111,7 +114,7 @@ impl Sphere {
     /// The normal of r·d is r·d − ∇r, and on a grid ∇r is two differences.
     #[inline(always)]
     fn fill_rows<S: Simd>(&mut self, simd: S) {
-        let Mesh { grid, planes } = Arc::make_mut(&mut self.mesh);
+        let Mesh { grid, planes, .. } = Arc::make_mut(&mut self.mesh);
         let (stride, lanes, slots) = (grid.stride, S::f32s::LEN, grid.slots());
         let (planes, rounded_radii) = (&mut planes[..], &self.rounded_radii[..]);
         let per_two_rows = grid.segments as f32 / TAU;
@@ -150,7 +153,7 @@ impl Sphere {
 
     /// A pole has one normal, from the plane that best fits the ring beside it.
     fn fill_pole(&mut self, row: usize, beside: usize) {
-        let Mesh { grid, planes } = Arc::make_mut(&mut self.mesh);
+        let Mesh { grid, planes, .. } = Arc::make_mut(&mut self.mesh);
         let (pole, ring) = (grid.ring(row), grid.ring(beside));
         let radius = self.radii[grid.slot(row, 0)];
         let heights = &self.rounded_radii[beside * grid.stride..][..grid.segments];

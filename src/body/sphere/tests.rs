@@ -110,7 +110,7 @@ fn radii_follow_the_definition_at_every_level() {
             thinking: rng.f32(),
             thought: rng.f32(),
             follow: 0.25 + 0.45 * rng.f32(),
-            dents: Default::default(),
+            ..Shape::default()
         };
         let oracle = Simplex::new(seed);
         for level in levels() {
