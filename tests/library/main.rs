@@ -4,7 +4,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod articulation;
 mod bodies;
+mod expression;
 mod frames;
 mod fuzz;
 mod hearing;
