@@ -10,7 +10,7 @@ use orbvox::body::sphere::SKINS;
 use orbvox::hearing::{Mouth, Reading, Viseme, Viseme::*};
 use orbvox::render::{Offscreen, Picture};
 use orbvox::settings::{Action, BODY_IDS, Param, State};
-use orbvox::show::{Backdrop, Frame};
+use orbvox::show::{Frame, Show};
 use orbvox::speaker::{Speaker, camera};
 
 const FIVE_SHAPES: [Viseme; 5] = [A, I, U, M, S];
@@ -43,11 +43,13 @@ fn after(assignments: &str, reading: Reading) -> Speaker {
     speaker
 }
 
+fn frame_of(speaker: &mut Speaker) -> Frame {
+    let setting = Show::solo(speaker.settings().clone()).frame(0.0).clone();
+    Frame { speakers: vec![speaker.frame(0.0)], ..setting }
+}
+
 fn draw(offscreen: &mut Offscreen, speaker: &mut Speaker) -> Vec<Pixel> {
-    let settings = speaker.settings();
-    let backdrop =
-        Backdrop { kind: settings.background(), color: settings.color(Param::COLORS[3]) };
-    offscreen.draw(&Frame { speakers: vec![speaker.frame(0.0)], backdrop }).unwrap().pixels
+    offscreen.draw(&frame_of(speaker)).unwrap().pixels
 }
 
 fn still(offscreen: &mut Offscreen, assignments: &str, reading: Reading) -> Vec<Pixel> {
@@ -157,12 +159,8 @@ fn a_rising_pitch_lifts_the_sphere_and_moves_the_light_of_every_skin() {
         .map(|pitch| Bounds::of(&still(offscreen, CUT_OUT, saying(O, pitch))).centre.y);
     assert!(heights.is_sorted_by(|low, high| low + 5.0 < *high), "{heights:?}");
     for skin in SKINS {
-        let mut frame = Frame {
-            speakers: vec![
-                after(&format!("skin={} resolution=48", skin.id), saying(O, 0.0)).frame(0.0),
-            ],
-            backdrop: Backdrop { kind: settings("").background(), color: Vec3::ZERO },
-        };
+        let look = format!("skin={} resolution=48 background=solid backdrop=000000", skin.id);
+        let mut frame = frame_of(&mut after(&look, saying(O, 0.0)));
         // The stance stays as it is, so only the light can differ.
         let [low, high] = [-1.0, 1.0].map(|pitch| {
             frame.speakers[0].look.expression.intonation = pitch;
