@@ -1,5 +1,6 @@
 //! Four bands, their smoothing, and the push that they give.
 
+use super::spectrum::RANGE_DB;
 use super::{BINS, Mouth};
 use crate::settings::{Param, Settings};
 use glam::{Vec3, Vec4};
@@ -9,6 +10,22 @@ pub const BAND_EDGES: [usize; 5] = [0, 102, 409, 716, BINS];
 const LEVEL_WEIGHTS: Vec4 = Vec4::new(0.40, 0.35, 0.20, 0.05);
 const PUSH_WEIGHTS: Vec3 = Vec3::new(0.7, 0.9, 0.5);
 const MAX_PUSH: f32 = 3.0;
+/// A hum fills so few bins that their mean misses it. So a voice's note counts as a low band that
+/// rises from this level, which is still well under what a vowel gives.
+const SILENT_NOTE_DB: f32 = -41.0;
+
+/// How the bands single out a voice.
+#[derive(Clone, Copy)]
+pub struct Focus {
+    /// From 0 to 1. It scales the result after smoothing, so that opening adds no delay.
+    pub openness: f32,
+    /// The level after gain, while a voice has a pitch.
+    pub note_db: Option<f32>,
+}
+
+impl Focus {
+    pub const ON_ANYTHING: Self = Self { openness: 1.0, note_db: None };
+}
 
 /// What one tick heard.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -39,14 +56,16 @@ pub struct Bands {
 }
 
 impl Bands {
-    /// `openness`, from 0 to 1, scales the result after smoothing, so that opening adds no delay.
-    pub fn tick(&mut self, bins: &[u8; BINS], openness: f32, settings: &Settings) -> Reading {
+    pub fn tick(&mut self, bins: &[u8; BINS], focus: Focus, settings: &Settings) -> Reading {
+        let Focus { openness, note_db } = focus;
         let bands: [f32; 4] = std::array::from_fn(|band| {
             let bytes = &bins[BAND_EDGES[band]..BAND_EDGES[band + 1]];
             bytes.iter().map(|&byte| u32::from(byte)).sum::<u32>() as f32
                 / (255 * bytes.len()) as f32
         });
-        let raw = Vec4::from(bands).with_w(Vec4::from(bands).dot(LEVEL_WEIGHTS));
+        let least_low = note_db.map_or(0.0, |db| ((db - SILENT_NOTE_DB) / RANGE_DB).min(1.0));
+        let raw = Vec4::from(bands).with_x(bands[0].max(least_low));
+        let raw = raw.with_w(raw.dot(LEVEL_WEIGHTS));
         let smoothed = self.smoothed.lerp(raw, 0.12 + 0.35 * settings[Param::Response]);
         self.smoothed = smoothed.map(|value| if value < 1e-9 { 0.0 } else { value });
         let mixed = openness * self.smoothed.lerp(raw, 0.15 + 0.5 * settings[Param::Transients]);
@@ -74,7 +93,7 @@ mod tests {
     fn the_first_tick_of_a_full_low_band_gives_the_defined_figures() {
         let mut bins = [0; BINS];
         bins[..102].fill(255);
-        let reading = Bands::default().tick(&bins, 1.0, &Settings::default());
+        let reading = Bands::default().tick(&bins, Focus::ON_ANYTHING, &Settings::default());
         // α = 0.3475 and β = 0.325, so the mix is α + β·(1 − α) of the input.
         let mix = 0.559_562_5;
         assert_eq!(reading.bands, [1.0, 0.0, 0.0, 0.0]);

@@ -31,7 +31,7 @@ pub use voice::{CUE_SAMPLES, Cues};
 use crate::settings::{Hears, Param, Settings};
 use articulation::Articulation;
 use auto_level::AutoLevel;
-use bands::Bands;
+use bands::{Bands, Focus};
 use spectrum::Spectrum;
 use voice::{Detector, Gate, Heard, VoiceLevel};
 
@@ -77,23 +77,27 @@ impl Analyser {
             has_pitch: pitch.hz > 0.0,
         });
         let is_voice = self.gate.has_voice && is_over_floor;
-        let (auto_gain_db, openness, has_sound) = match settings.hears() {
-            Hears::Voice => (voice_gain_db, self.gate.openness, has_any_sound || is_voice),
-            Hears::Anything => (any_gain_db, 1.0, has_any_sound),
-        };
+        let hears_voice = settings.hears() == Hears::Voice;
 
         let is_auto = settings.is_on(Param::AutoLevel);
+        let auto_gain_db = if hears_voice { voice_gain_db } else { any_gain_db };
         let gain_db = settings[Param::Gain] + if is_auto { auto_gain_db } else { 0.0 };
         self.spectrum.smooth(10f32.powf(gain_db / 20.0));
+        let focus = if hears_voice {
+            let note_db = (is_voice && pitch.hz > 0.0).then_some(loudness.rms_db + gain_db);
+            Focus { openness: self.gate.openness, note_db }
+        } else {
+            Focus::ON_ANYTHING
+        };
         let mut reading = Reading {
             input_db: loudness.rms_db,
-            has_sound,
+            has_sound: has_any_sound || (hears_voice && is_voice),
             voice,
-            ..self.bands.tick(&self.spectrum.bytes, openness, settings)
+            ..self.bands.tick(&self.spectrum.bytes, focus, settings)
         };
         // Without auto level, the bins stay those of a browser's analyser.
         if is_auto {
-            self.spectrum.fade_bytes(openness);
+            self.spectrum.fade_bytes(focus.openness);
         }
         self.articulation.tick(&self.narrow, pitch, is_voice, &mut reading);
         reading

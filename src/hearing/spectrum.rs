@@ -11,7 +11,7 @@ pub const BINS: usize = WINDOW / 2;
 
 const SMOOTHING: f32 = 0.35;
 const FLOOR_DB: f32 = -90.0;
-const RANGE_DB: f32 = 80.0;
+pub const RANGE_DB: f32 = 80.0;
 /// Far below the byte scale, and far above the subnormals.
 const NEGLIGIBLE: f32 = 1e-12;
 /// Loudness leaves out rumble and DC, below 90 Hz.

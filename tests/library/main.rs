@@ -13,3 +13,4 @@ mod hearing;
 mod hostile_audio;
 mod layout;
 mod picture;
+mod voice;

@@ -89,7 +89,8 @@ impl Cues {
     fn outline(&mut self, samples: &[f32], tell: &mut impl FnMut(f32)) {
         let (spectrum, edges) = (self.long.of(samples), &self.outline_edges);
         let level = bels(&spectrum[edges[0]..edges[OUTLINE_BANDS]]);
-        self.peak_bels = level.max(self.peak_bels - 0.005);
+        // A glitch over full scale must not be remembered for long.
+        self.peak_bels = level.min(0.0).max(self.peak_bels - 0.005);
         tell(level);
         tell(self.peak_bels - level);
         edges.windows(2).for_each(|band| tell(bels(&spectrum[band[0]..band[1]]) - level));
