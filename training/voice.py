@@ -16,7 +16,7 @@ from debian import ROOT
 from voice_scenes import SCENE_TICKS, Pools, compose, gather
 
 CUES, HIDDEN, STATE, VERDICT = 105, 64, 64, 16
-SCENES, STEPS, BATCH, CHUNK_TICKS = 12_000, 8_000, 48, 120
+SCENES, STEPS, BATCH, CHUNK_TICKS = 13_000, 8_000, 48, 120
 SIZES = {"cues": (CUES, HIDDEN), "input": (HIDDEN, 3 * STATE), "state": (STATE, 3 * STATE),
          "verdict": (STATE, VERDICT), "output": (VERDICT, 1)}  # fmt: skip
 Model = dict[str, dict[str, Array]]

@@ -33,7 +33,7 @@ use articulation::Articulation;
 use auto_level::AutoLevel;
 use bands::{Bands, Focus};
 use spectrum::Spectrum;
-use voice::{Detector, Gate, Heard, VoiceLevel};
+use voice::{Detector, Gate, Heard, LOWEST_VOICE_HZ, VoiceLevel};
 
 pub const SAMPLE_RATE: usize = 48_000;
 pub const TICKS_PER_SECOND: usize = 60;
@@ -65,7 +65,7 @@ impl Analyser {
         self.narrow.advance(hop);
         let pitch = self.pitch.tick(&self.narrow);
         let voice = self.detector.tick(&self.narrow);
-        self.gate.tick(voice);
+        self.gate.tick(voice, pitch.hz);
 
         // Both auto levels always listen, so that switching needs no time to settle.
         let loudness = self.spectrum.loudness();
@@ -74,7 +74,7 @@ impl Analyser {
             rms_db: loudness.rms_db,
             floor_db: self.auto_level.floor_db(),
             has_voice: self.gate.has_voice,
-            has_pitch: pitch.hz > 0.0,
+            has_pitch: pitch.hz >= LOWEST_VOICE_HZ,
         });
         let is_voice = self.gate.has_voice && is_over_floor;
         let hears_voice = settings.hears() == Hears::Voice;

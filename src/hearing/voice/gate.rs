@@ -7,6 +7,8 @@ const STAYS_AT: f32 = 0.4;
 const SURE: f32 = 0.85;
 const HOLD_PER_TICK: u32 = 2;
 const LONGEST_HOLD_TICKS: u32 = 24;
+/// Mains buzz lies under this. A voice only creaks there, which the hold covers.
+pub const LOWEST_VOICE_HZ: f32 = 65.0;
 const CLOSING_TICKS: f32 = 5.0;
 
 #[derive(Default)]
@@ -19,8 +21,12 @@ pub struct Gate {
 }
 
 impl Gate {
-    pub fn tick(&mut self, voice: f32) {
-        self.has_voice = voice >= if self.openness == 1.0 { STAYS_AT } else { OPENS_AT };
+    pub fn tick(&mut self, voice: f32, pitch_hz: f32) {
+        let has_pitch = pitch_hz >= LOWEST_VOICE_HZ;
+        let voice = if pitch_hz > 0.0 && !has_pitch { 0.0 } else { voice };
+        // A fan is too like a whisper for a mere guess to count.
+        let opens_at = if has_pitch { OPENS_AT } else { SURE };
+        self.has_voice = voice >= if self.openness == 1.0 { STAYS_AT } else { opens_at };
         if voice >= SURE {
             self.hold_ticks = (self.hold_ticks + HOLD_PER_TICK).min(LONGEST_HOLD_TICKS);
         }
@@ -41,11 +47,11 @@ mod tests {
     fn ticks_open_after(voiced_ticks: usize) -> usize {
         let mut gate = Gate::default();
         for _ in 0..voiced_ticks {
-            gate.tick(1.0);
+            gate.tick(1.0, 120.0);
             assert_eq!(gate.openness, 1.0);
         }
         let is_open = |_: &usize| {
-            gate.tick(0.0);
+            gate.tick(0.0, 0.0);
             gate.openness == 1.0
         };
         (0..100).take_while(is_open).count()

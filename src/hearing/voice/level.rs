@@ -14,6 +14,9 @@ const QUIETEST_VOICE_DB: f32 = -65.0;
 /// A sound without a pitch this far over the voice is a cough or a bang, and does not count.
 const COUGH_OVER_VOICE_DB: f32 = 10.0;
 
+/// The level stays within a margin of the newest ticks' own, so a softer voice soon shows in full.
+const RECENT_TICKS: usize = 42;
+const OVER_RECENT_DB: f32 = 1.0;
 /// When this many ticks all stay under the voice's level by a margin, another speaker has begun.
 const QUIETER_TICKS: usize = 36;
 const QUIETER_DB: f32 = 6.0;
@@ -22,7 +25,7 @@ const LOUDER_TICKS: usize = 60;
 const LOUDER_DB: f32 = 8.0;
 const NEW_SPEAKER_TICKS: usize = 90;
 /// The gain covers this share of its way in a tick: the first for a new speaker, then the second.
-const EASING: (f32, f32) = (0.25, 0.02);
+const EASING: (f32, f32) = (0.25, 0.08);
 /// Nothing is turned up further over the target: at a speaker's start, and once they are known.
 const HEADROOM_DB: (f32, f32) = (2.0, 14.0);
 
@@ -30,6 +33,8 @@ const HEADROOM_DB: (f32, f32) = (2.0, 14.0);
 const OPENING_DB: (f32, f32) = (5.0, 11.0);
 /// A floor nearer to the voice than this is a held note or music, and must not hide the voice.
 const FLOOR_UNDER_VOICE_DB: f32 = 16.0;
+/// Fewer ticks of voice, without a pitch, may be a noise that was switched on.
+const TRUSTED_TICKS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Heard {
@@ -56,8 +61,11 @@ impl VoiceLevel {
     /// The gain for this window, expander included, and whether the window stands over the noise.
     pub fn gain_db(&mut self, heard: Heard) -> (f32, bool) {
         let Heard { rms_db, floor_db, has_voice, has_pitch } = heard;
-        let over_floor_db = |level_db: f32| rms_db - floor_db.min(level_db - FLOOR_UNDER_VOICE_DB);
-        let is_noise = self.level_db.is_some_and(|db| over_floor_db(db) <= OPENING_DB.0);
+        let trusted_db =
+            self.level_db.filter(|_| self.ticks >= TRUSTED_TICKS || (has_voice && has_pitch));
+        let floor_db = trusted_db.map_or(floor_db, |db| floor_db.min(db - FLOOR_UNDER_VOICE_DB));
+        let opening = (rms_db - floor_db - OPENING_DB.0) / (OPENING_DB.1 - OPENING_DB.0);
+        let is_noise = trusted_db.is_some() && opening <= 0.0;
         let is_cough = self.ticks >= QUIETER_TICKS
             && !has_pitch
             && self.level_db.is_some_and(|db| rms_db > db + COUGH_OVER_VOICE_DB);
@@ -71,8 +79,7 @@ impl VoiceLevel {
         let headroom_db = HEADROOM_DB.0 + known * (HEADROOM_DB.1 - HEADROOM_DB.0);
         let gain_db = gain_db.min(TARGET_DB + headroom_db - rms_db);
 
-        let opening = (over_floor_db(level_db) - OPENING_DB.0) / (OPENING_DB.1 - OPENING_DB.0);
-        let closed_db = (RESTING_DB - (rms_db - over_floor_db(level_db)) - gain_db).min(0.0);
+        let closed_db = (RESTING_DB - floor_db - gain_db).min(0.0);
         (gain_db + closed_db * (1.0 - opening.clamp(0.0, 1.0)), opening > 0.0)
     }
 
@@ -87,9 +94,10 @@ impl VoiceLevel {
         } else if self.ranked_db(LOUDER_TICKS, 0.5) > usual_db + LOUDER_DB {
             self.ticks = LOUDER_TICKS;
         }
-        let level_db = self.level_db.get_or_insert(usual_db);
+        let wanted_db = usual_db.min(self.ranked_db(RECENT_TICKS, RANK) + OVER_RECENT_DB);
+        let level_db = self.level_db.get_or_insert(wanted_db);
         let easing = if self.ticks < NEW_SPEAKER_TICKS { EASING.0 } else { EASING.1 };
-        *level_db += easing * (usual_db - *level_db);
+        *level_db += easing * (wanted_db - *level_db);
     }
 
     /// The level that this share of the newest ticks stays under.

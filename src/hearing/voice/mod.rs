@@ -7,5 +7,5 @@ mod level;
 
 pub use cues::{CUE_SAMPLES, Cues};
 pub use detector::Detector;
-pub use gate::Gate;
+pub use gate::{Gate, LOWEST_VOICE_HZ};
 pub use level::{Heard, VoiceLevel};
