@@ -33,8 +33,6 @@ const HEADROOM_DB: (f32, f32) = (2.0, 14.0);
 const OPENING_DB: (f32, f32) = (5.0, 11.0);
 /// A floor nearer to the voice than this is a held note or music, and must not hide the voice.
 const FLOOR_UNDER_VOICE_DB: f32 = 16.0;
-/// Fewer ticks of voice, without a pitch, may be a noise that was switched on.
-const TRUSTED_TICKS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Heard {
@@ -61,11 +59,9 @@ impl VoiceLevel {
     /// The gain for this window, expander included, and whether the window stands over the noise.
     pub fn gain_db(&mut self, heard: Heard) -> (f32, bool) {
         let Heard { rms_db, floor_db, has_voice, has_pitch } = heard;
-        let trusted_db =
-            self.level_db.filter(|_| self.ticks >= TRUSTED_TICKS || (has_voice && has_pitch));
-        let floor_db = trusted_db.map_or(floor_db, |db| floor_db.min(db - FLOOR_UNDER_VOICE_DB));
+        let floor_db = self.level_db.map_or(floor_db, |db| floor_db.min(db - FLOOR_UNDER_VOICE_DB));
         let opening = (rms_db - floor_db - OPENING_DB.0) / (OPENING_DB.1 - OPENING_DB.0);
-        let is_noise = trusted_db.is_some() && opening <= 0.0;
+        let is_noise = self.level_db.is_some() && opening <= 0.0;
         let is_cough = self.ticks >= QUIETER_TICKS
             && !has_pitch
             && self.level_db.is_some_and(|db| rms_db > db + COUGH_OVER_VOICE_DB);
