@@ -31,9 +31,9 @@ pub use voice::{CUE_SAMPLES, Cues};
 use crate::settings::{Hears, Param, Settings};
 use articulation::Articulation;
 use auto_level::AutoLevel;
-use bands::Bands;
+use bands::{Bands, Focus};
 use spectrum::Spectrum;
-use voice::{Detector, Gate, Heard, VoiceLevel};
+use voice::{Detector, Gate, Heard, LOWEST_VOICE_HZ, VoiceLevel};
 
 pub const SAMPLE_RATE: usize = 48_000;
 pub const TICKS_PER_SECOND: usize = 60;
@@ -65,7 +65,7 @@ impl Analyser {
         self.narrow.advance(hop);
         let pitch = self.pitch.tick(&self.narrow);
         let voice = self.detector.tick(&self.narrow);
-        self.gate.tick(voice);
+        self.gate.tick(voice, pitch.hz);
 
         // Both auto levels always listen, so that switching needs no time to settle.
         let loudness = self.spectrum.loudness();
@@ -74,26 +74,30 @@ impl Analyser {
             rms_db: loudness.rms_db,
             floor_db: self.auto_level.floor_db(),
             has_voice: self.gate.has_voice,
-            has_pitch: pitch.hz > 0.0,
+            has_pitch: pitch.hz >= LOWEST_VOICE_HZ,
         });
         let is_voice = self.gate.has_voice && is_over_floor;
-        let (auto_gain_db, openness, has_sound) = match settings.hears() {
-            Hears::Voice => (voice_gain_db, self.gate.openness, has_any_sound || is_voice),
-            Hears::Anything => (any_gain_db, 1.0, has_any_sound),
-        };
+        let hears_voice = settings.hears() == Hears::Voice;
 
         let is_auto = settings.is_on(Param::AutoLevel);
+        let auto_gain_db = if hears_voice { voice_gain_db } else { any_gain_db };
         let gain_db = settings[Param::Gain] + if is_auto { auto_gain_db } else { 0.0 };
         self.spectrum.smooth(10f32.powf(gain_db / 20.0));
+        let focus = if hears_voice {
+            let note_db = (is_voice && pitch.hz > 0.0).then_some(loudness.rms_db + gain_db);
+            Focus { openness: self.gate.openness, note_db }
+        } else {
+            Focus::ON_ANYTHING
+        };
         let mut reading = Reading {
             input_db: loudness.rms_db,
-            has_sound,
+            has_sound: has_any_sound || (hears_voice && is_voice),
             voice,
-            ..self.bands.tick(&self.spectrum.bytes, openness, settings)
+            ..self.bands.tick(&self.spectrum.bytes, focus, settings)
         };
         // Without auto level, the bins stay those of a browser's analyser.
         if is_auto {
-            self.spectrum.fade_bytes(openness);
+            self.spectrum.fade_bytes(focus.openness);
         }
         self.articulation.tick(&self.narrow, pitch, is_voice, &mut reading);
         reading
