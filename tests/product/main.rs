@@ -11,6 +11,7 @@ mod conversation;
 mod editor_window;
 mod hosts;
 mod limits;
+mod linking;
 mod live;
 mod lost_device;
 mod package;

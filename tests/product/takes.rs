@@ -193,6 +193,8 @@ fn each_instance_exports_its_own_take_also_after_reopening() {
             (ArmedPlugin::armed(Format::Clap), ArmedPlugin::armed(Format::Vst3));
         second.play(&speech(-20.0)[..SECOND / 5], &[]);
         wait_until("its take has begun", || Take::list(&user_folder()).len() == 1);
+        // Elsewhere on the timeline, so that the two are not one pass.
+        first.position = 6 * START;
         first.play(&speech(-20.0)[..SECOND / 2], &[]);
         wait_until("both are on disk", || Take::list(&user_folder()).len() == 2);
         second.in_editor(|screen| screen.press(&[VIDEO_TAB, SQUARE]));
@@ -235,12 +237,7 @@ fn stall_the_writer() {
             std::thread::sleep(Duration::from_millis(1));
         }
     }
-    let tasks = std::fs::read_dir("/proc/self/task").unwrap().map(|task| task.unwrap().path());
-    let is_writer = |task: &std::path::PathBuf| {
-        std::fs::read(task.join("comm")).is_ok_and(|name| name == b"take writer\n")
-    };
-    let writer = tasks.into_iter().find(is_writer).expect("a writer");
-    let thread: i32 = writer.file_name().unwrap().to_str().unwrap().parse().unwrap();
+    let thread = crate::rig::threads_named("take writer")[0];
     DISK_STALLED.store(true, Ordering::SeqCst);
     // SAFETY: the handler only sleeps, and the thread is one of this process's own.
     unsafe {

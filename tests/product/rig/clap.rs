@@ -12,6 +12,9 @@ use clack_extensions::params::PluginParams;
 use clack_extensions::render::{PluginRender, RenderMode};
 use clack_extensions::state::PluginState;
 use clack_extensions::tail::PluginTail;
+use clack_extensions::track_info::{
+    HostTrackInfo, HostTrackInfoImpl, PluginTrackInfo, TrackInfo, TrackInfoWriter,
+};
 use clack_host::events::event_types::{
     MidiEvent, ParamModEvent, ParamValueEvent, TransportEvent, TransportFlags,
 };
@@ -23,6 +26,7 @@ use clack_host::utils::SecondsTime;
 use clap_sys::audio_buffer::clap_audio_buffer;
 use orbvox::lock;
 use orbvox::settings::{Kind, Param};
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 
@@ -64,13 +68,26 @@ impl HostGuiImpl for Requests {
     fn closed(&self, _: bool) {}
 }
 
+#[derive(Default)]
+pub struct TrackName(Cell<&'static str>);
+
+impl MainThreadHandler<'_> for TrackName {}
+
+impl HostTrackInfoImpl for TrackName {
+    fn get<'a>(&'a self, writer: &mut TrackInfoWriter<'_, 'a>) {
+        let mut info = TrackInfo::new();
+        info.set_name(Some(self.0.get().as_bytes()));
+        writer.set(&info);
+    }
+}
+
 impl HostHandlers for ClapHost {
     type Shared<'a> = Requests;
-    type MainThread<'a> = ();
+    type MainThread<'a> = TrackName;
     type AudioProcessor<'a> = ();
 
     fn declare_extensions(builder: &mut HostExtensions<Self>, _: &Requests) {
-        builder.register::<HostGui>();
+        builder.register::<HostGui>().register::<HostTrackInfo>();
     }
 }
 
@@ -98,7 +115,13 @@ impl ClapHost {
         };
         let info = HostInfo::new("Tests", "Orbvox", "", "1").unwrap();
         let (entry, id) = (entry.unwrap(), c"org.orbvox.orbvox");
-        let instance = PluginInstance::new(|_| Requests::default(), |_| (), &entry, id, &info);
+        let instance = PluginInstance::new(
+            |_| Requests::default(),
+            |_| TrackName::default(),
+            &entry,
+            id,
+            &info,
+        );
         Self { instance: instance.unwrap(), gestures: Arc::default() }
     }
 
@@ -146,6 +169,12 @@ impl Host for ClapHost {
         render
             .set(&plugin, if offline { RenderMode::Offline } else { RenderMode::Realtime })
             .unwrap();
+    }
+
+    fn set_track(&mut self, name: &'static str, _: i64) {
+        self.instance.access_handler(|track| track.0.set(name));
+        let (info, plugin) = self.extension::<PluginTrackInfo>();
+        info.changed(&plugin);
     }
 
     fn latency(&mut self) -> u32 {

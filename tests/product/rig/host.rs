@@ -90,6 +90,8 @@ pub trait Host {
     fn activate(&mut self, setup: Setup) -> Box<dyn Processor>;
     /// Starts or ends a bounce, without activating again.
     fn set_offline(&mut self, offline: bool);
+    /// Only VST3 passes on the track's place among the others.
+    fn set_track(&mut self, name: &'static str, number: i64);
     fn latency(&mut self) -> u32;
     fn value(&mut self, param: Param) -> f32;
     /// The framework's JSON.

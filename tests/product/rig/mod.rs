@@ -10,7 +10,7 @@ mod usage;
 pub mod vst3;
 
 #[allow(unused_imports, reason = "the benchmarks use only some")]
-pub use usage::{ONE_ARENA, Usage, status_field, wake_ups_elsewhere};
+pub use usage::{ONE_ARENA, Usage, status_field, threads_named, wake_ups_elsewhere};
 
 #[path = "../../common/mod.rs"]
 mod common;

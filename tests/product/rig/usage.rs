@@ -34,6 +34,15 @@ impl Usage {
     }
 }
 
+/// The ids of this process's threads that have this name.
+pub fn threads_named(name: &str) -> Vec<i32> {
+    let id_if_named = |task: std::fs::DirEntry| {
+        let found = std::fs::read_to_string(task.path().join("comm")).ok()?;
+        task.file_name().to_str()?.parse().ok().filter(|_| found.trim_end() == name)
+    };
+    std::fs::read_dir("/proc/self/task").unwrap().flatten().filter_map(id_if_named).collect()
+}
+
 pub fn status_field(file: impl AsRef<Path>, name: &str) -> u64 {
     let status = std::fs::read_to_string(file).unwrap_or_default();
     let line = status.lines().find_map(|line| line.strip_prefix(name)?.strip_prefix(':'));

@@ -1,6 +1,7 @@
 //! A VST3 host. Every `unsafe` here is a call across the VST3 interface, by its rules.
 
 mod objects;
+mod track;
 
 use super::host::{Build, Event, Gesture, Host, Processor, RawBlock, Setup, numeric_id};
 use objects::{Application, Changes, Frame, Handler, Notes, Stream};
@@ -9,6 +10,7 @@ use orbvox::settings::Param;
 use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicI32, Ordering};
+use vst3::Steinberg::Vst::ChannelContext::{IInfoListener, IInfoListenerTrait};
 use vst3::Steinberg::Vst::*;
 use vst3::Steinberg::*;
 use vst3::{Class, ComPtr, ComWrapper, Interface};
@@ -121,6 +123,12 @@ impl Host for Vst3Host {
     fn set_offline(&mut self, offline: bool) {
         let mode = if offline { ProcessModes_::kOffline } else { ProcessModes_::kRealtime };
         self.mode.store(mode as i32, Ordering::Relaxed);
+    }
+
+    fn set_track(&mut self, name: &'static str, number: i64) {
+        let track = ComWrapper::new(track::Track { name: name.into(), number });
+        let listener = self.controller.cast::<IInfoListener>().unwrap();
+        unsafe { listener.setChannelContextInfos(pointer(&track)) };
     }
 
     fn latency(&mut self) -> u32 {
