@@ -14,6 +14,7 @@ static LINKED: Mutex<Vec<Arc<Link>>> = Mutex::new(Vec::new());
 /// The part of an instance that the others can reach.
 pub struct Link {
     pub seat: Arc<Seat>,
+    hub: Arc<Hub>,
     recorder: Mutex<Recorder>,
     /// The instance whose Record button armed this one last.
     lead: Mutex<Arc<Seat>>,
@@ -22,8 +23,8 @@ pub struct Link {
 impl Link {
     pub fn new(hub: Arc<Hub>) -> Self {
         let seat = Arc::<Seat>::default();
-        let recorder = Mutex::new(Recorder::new(hub, seat.clone()));
-        Self { recorder, lead: Mutex::new(seat.clone()), seat }
+        let recorder = Mutex::new(Recorder::new(hub.clone(), seat.clone()));
+        Self { recorder, lead: Mutex::new(seat.clone()), seat, hub }
     }
 
     pub fn join(self: &Arc<Self>) {
@@ -48,8 +49,12 @@ impl Link {
 
     /// An instance counts until its transport shows otherwise: a voice that is left out is lost,
     /// and a stranger that is armed costs nothing.
-    fn is_peer_of(&self, other: &Self) -> bool {
-        !are_apart(&self.seat, &other.seat)
+    fn peers(&self) -> Vec<Arc<Self>> {
+        self.others().into_iter().filter(|other| !are_apart(&self.seat, &other.seat)).collect()
+    }
+
+    pub fn peer_hubs(&self) -> Vec<Arc<Hub>> {
+        self.peers().iter().map(|peer| peer.hub.clone()).collect()
     }
 
     fn lead(&self) -> Arc<Seat> {
@@ -68,9 +73,7 @@ impl Link {
 
     /// A peer that is recording already carries on.
     pub fn arm_project(&self, folder: &Path) {
-        let others = self.others();
-        let peers = others.iter().map(Arc::as_ref).filter(|other| self.is_peer_of(other));
-        for link in peers.chain([self]) {
+        for link in self.peers().iter().map(Arc::as_ref).chain([self]) {
             let mut recorder = lock(&link.recorder);
             if !recorder.is_armed() {
                 *lock(&link.lead) = self.seat.clone();
@@ -94,7 +97,7 @@ impl Link {
     /// It also tells of trouble on a track whose editor is closed.
     pub fn status(&self) -> Status {
         let mut status = self.own_status();
-        for peer in self.others().iter().filter(|other| self.is_peer_of(other)) {
+        for peer in &self.peers() {
             let Status { is_armed, problem, .. } = peer.own_status();
             status.armed_peers += usize::from(is_armed);
             let problem = problem.filter(|_| self.was_armed_with(peer));

@@ -40,8 +40,10 @@ impl Default for Instance {
 impl Instance {
     pub fn with_clock(clock: Clock) -> Self {
         let hub = Arc::<Hub>::default();
-        let show = Arc::new(SharedShow::new(hub.clone(), clock));
         let link = Arc::new(Link::new(hub.clone()));
+        let asked = link.clone();
+        let show =
+            Arc::new(SharedShow::new(hub.clone(), clock).with_peers(move || asked.peer_hubs()));
         Self {
             videos: Mutex::default(),
             takes: Mutex::new(Takes::new(link.clone(), user_folder())),

@@ -14,6 +14,7 @@ pub type Clock = Box<dyn Fn() -> f64 + Send + Sync>;
 pub struct SharedShow {
     watched: Mutex<Watched>,
     clock: Clock,
+    find_peers: Box<dyn Fn() -> Vec<Arc<Hub>> + Send + Sync>,
 }
 
 struct Watched {
@@ -31,14 +32,14 @@ pub struct Moment {
 
 impl SharedShow {
     pub fn new(hub: Arc<Hub>, clock: Clock) -> Self {
-        Self { watched: Mutex::new(Watched { live: LiveShow::new(hub), viewers: 0 }), clock }
+        let watched = Mutex::new(Watched { live: LiveShow::new(hub), viewers: 0 });
+        Self { watched, clock, find_peers: Box::new(Vec::new) }
     }
 
-    /// Replaces the instances whose voices this one takes turns with. Its own hub may be among them.
-    /// They are listened to only while this show has a viewer. Never for the audio thread.
-    pub fn set_peers(&self, peers: impl IntoIterator<Item = Arc<Hub>>) {
-        let peers = Vec::from_iter(peers);
-        lock(&self.watched).live.set_peers(peers);
+    /// `find` gives the instances whose voices this one takes turns with. It is asked for each frame,
+    /// so never while the show rests.
+    pub fn with_peers(self, find: impl Fn() -> Vec<Arc<Hub>> + Send + Sync + 'static) -> Self {
+        Self { find_peers: Box::new(find), ..self }
     }
 
     pub fn set_lineup(&self, lineup: Lineup) {
@@ -57,7 +58,9 @@ pub struct Viewer(Arc<SharedShow>);
 impl Viewer {
     /// Never for the audio thread.
     pub fn advance(&self) -> Moment {
+        let peers = (self.0.find_peers)();
         let live = &mut lock(&self.0.watched).live;
+        live.set_peers(peers);
         live.advance((self.0.clock)());
         let (reading, bins) = (live.show().lead().reading(), *live.show().lead().bins());
         Moment { frame: live.frame().clone(), reading, bins }
@@ -69,6 +72,7 @@ impl Drop for Viewer {
         let mut watched = lock(&self.0.watched);
         watched.viewers -= 1;
         if watched.viewers == 0 {
+            watched.live.set_peers([]);
             watched.live.rest();
         }
     }

@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
-use std::sync::atomic::Ordering;
 use std::time::SystemTime;
 
 pub const FILE: &str = "take.toml";
@@ -37,7 +36,7 @@ pub struct Origin {
     pub instance_created_at: f64,
     pub track_number: Option<i64>,
     pub process: u32,
-    /// There was another instance in that process.
+    /// There was another instance in that process when this one was armed.
     pub had_company: bool,
     /// How many takes the instance had made since it was armed.
     pub lap: u32,
@@ -49,14 +48,14 @@ pub struct Origin {
 }
 
 impl Label {
-    pub fn new(seat: &Seat, start_seconds: f64, lap: u32) -> Self {
+    pub fn new(seat: &Seat, had_company: bool, start_seconds: f64, lap: u32) -> Self {
         let track = lock(&seat.track).clone();
         let origin = Origin {
             instance: seat.id.clone(),
             instance_created_at: seat.created_at,
             track_number: track.number,
             process: std::process::id(),
-            had_company: seat.has_company.load(Ordering::Relaxed),
+            had_company,
             lap,
             began_at: moment(SystemTime::now()),
             has_sound: false,

@@ -19,6 +19,8 @@ const PRE_ROLL_SECONDS: i64 = 1;
 pub struct Writer {
     folder: PathBuf,
     seat: Arc<Seat>,
+    /// When it was armed. By the time that a take is written, the host may have removed the others.
+    had_company: bool,
     settings: Settings,
     held: State,
     sample_rate: u32,
@@ -39,6 +41,7 @@ impl Writer {
     pub fn new(folder: PathBuf, seat: Arc<Seat>) -> Self {
         Self {
             folder,
+            had_company: seat.has_company.load(Ordering::Relaxed),
             seat,
             settings: Settings::default(),
             held: State::Auto,
@@ -160,10 +163,10 @@ impl Writer {
 
     fn begin(&self, start: Option<i64>) -> io::Result<OpenTake> {
         // Off the timeline, tracks that were armed together line up by the time since then.
-        let has_company = self.seat.has_company.load(Ordering::Relaxed);
-        let place = start.unwrap_or(if has_company { self.skipped_frames as i64 } else { 0 });
+        let place = start.unwrap_or(if self.had_company { self.skipped_frames as i64 } else { 0 });
         let start_seconds = place as f64 / f64::from(self.sample_rate);
-        let label = Label::new(&self.seat, start_seconds, self.finished.len() as u32);
+        let label =
+            Label::new(&self.seat, self.had_company, start_seconds, self.finished.len() as u32);
         let mut take = OpenTake::begin(&self.folder, label, self.sample_rate, start)?;
         self.settings.iter().try_for_each(|(param, value)| take.note(Action::Set(param, value)))?;
         if self.held != State::Auto {

@@ -6,9 +6,11 @@ use crate::rig::player::pass_through;
 use crate::rig::screen::{PICTURE, RECORD, Screen, VIDEO_TAB};
 use crate::rig::speech::speech;
 use crate::rig::{Running, as_own_host, orbvox, succeeds, threads_named, wait_until};
+use orbvox::live::Instance;
 use orbvox::settings::{Action, Param};
-use orbvox::takes::{Take, user_folder};
+use orbvox::takes::{Playhead, Take, user_folder};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 const SECOND: usize = 48_000;
@@ -179,7 +181,7 @@ fn a_copy_of_the_project_in_the_same_process_is_not_recorded() {
 /// One process of the next test. Files in the home folder tell it when to go on.
 fn host_tracks(names: &'static str) {
     let home = std::env::home_dir().unwrap();
-    let format = if names.starts_with(['A', 'C']) { Format::Clap } else { Format::Vst3 };
+    let format = if names.starts_with(['B', 'C']) { Format::Clap } else { Format::Vst3 };
     let mut tracks = Vec::from_iter(names.split(' ').map(|name| Track::new(format, name, 1)));
     tracks[0].press_record();
     std::fs::write(home.join(names), "").unwrap();
@@ -206,5 +208,33 @@ fn instances_in_processes_of_their_own_are_one_pass_and_other_projects_are_not()
         std::fs::write(home.join("bounce"), "").unwrap();
         hosts.into_iter().for_each(|mut host| assert!(host.wait().success()));
         assert_eq!(names_of_passes(), ["A B", "C1 C2", "D1 D2"]);
+    });
+}
+
+#[test]
+fn a_watched_instance_listens_to_its_own_project_and_keeps_no_removed_one_alive() {
+    as_own_host(&[], || {
+        let [watched, peer, stranger] = [(); 3].map(|()| Instance::default());
+        let playheads = [(&watched, 0), (&peer, 0), (&stranger, 60_000)];
+        playheads.iter().for_each(|(instance, _)| instance.link.join());
+        assert!(!peer.hub.voice.has_listeners());
+
+        let viewer = watched.show.viewer();
+        viewer.advance();
+        assert!(peer.hub.voice.has_listeners() && stranger.hub.voice.has_listeners());
+        wait_until("the other project is let go", || {
+            for (instance, position_ms) in playheads {
+                instance.link.seat.beacon.show(Playhead { is_playing: false, position_ms }, BLOCK);
+            }
+            viewer.advance();
+            !stranger.hub.voice.has_listeners()
+        });
+        assert!(peer.hub.voice.has_listeners());
+
+        let (hub, voice) = (Arc::downgrade(&peer.hub), Arc::downgrade(&peer.hub.voice));
+        drop(peer);
+        assert_eq!(hub.strong_count(), 0);
+        viewer.advance();
+        assert_eq!(voice.strong_count(), 0);
     });
 }
