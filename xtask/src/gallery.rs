@@ -63,6 +63,7 @@ pub fn write(workspace: &Workspace, voice: Option<&String>) -> Result<()> {
     fs::write(docs.join("parameters.md"), gallery.parameters()?)?;
     gallery.icon(&workspace.root.join("packaging/orbvox.png"))?;
     gallery.animation()?;
+    gallery.show()?;
     gallery.editor(loud)
 }
 
@@ -152,18 +153,24 @@ impl Gallery {
             "tour.mov",
             &["--size=800x450", "--fps=20", "--from=0.3", "--to=8.1", "--timeline=tour.txt"],
         )?;
+        self.loop_of(&film, 560, "tour.webp")
+    }
+
+    /// The captions are those of the recording that the README credits.
+    fn show(&self) -> Result<()> {
+        fs::write(self.scratch.join("show.vtt"), include_str!("../show.vtt"))?;
+        self.render("cover.png", &["--preset=singularity", "--at=4", "--size=600x600"])?;
+        let content = ["--title=Northanger Abbey", "--art=cover.png", "--captions=show.vtt"];
+        let part = ["--size=1280x720", "--fps=20", "--from=5.6", "--to=12"];
+        self.loop_of(&self.render("show.mov", &[&content[..], &part].concat())?, 800, "show.webp")
+    }
+
+    fn loop_of(&self, film: &Path, width: u32, name: &str) -> Result<()> {
         let mut command = ffmpeg();
-        command.arg("-i").arg(film).args([
-            "-vf",
-            "scale=560:-1:flags=lanczos,format=bgra",
-            "-c:v",
-            "libwebp_anim",
-            "-quality",
-            "62",
-            "-loop",
-            "0",
-        ]);
-        run(command.arg(self.pictures.join("tour.webp")))
+        command.arg("-i").arg(film);
+        command.args(["-vf", &format!("scale={width}:-1:flags=lanczos,format=bgra")]);
+        command.args(["-c:v", "libwebp_anim", "-quality", "62", "-loop", "0"]);
+        run(command.arg(self.pictures.join(name)))
     }
 
     fn editor(&self, seconds: f64) -> Result<()> {
