@@ -52,7 +52,7 @@ impl Memory {
         lock(&self.0).problem.take()
     }
 
-    fn report(&self, error: &anyhow::Error) {
+    pub fn report(&self, error: &anyhow::Error) {
         eprintln!("{error:#}");
         lock(&self.0).problem = Some(format!("{error:#}"));
     }
@@ -65,13 +65,13 @@ pub struct Saver {
 }
 
 impl Saver {
-    /// `file` is what `path` held at the start. `refresh` notes the choices that can change while no
-    /// window draws.
+    /// `file` is what `path` held at the start. `refresh` runs before each save, for what can change
+    /// while no window draws.
     pub fn start(
         memory: Memory,
         path: PathBuf,
         file: Saved,
-        refresh: impl Fn(&Memory) + Send + 'static,
+        mut refresh: impl FnMut(&Memory) + Send + 'static,
     ) -> Result<Self> {
         let (stop, stopped) = mpsc::channel();
         let mut writer = Writer { saved_choices: memory.choices(), memory, path, file };

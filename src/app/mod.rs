@@ -15,6 +15,7 @@ mod saved;
 mod services;
 mod stage;
 mod standalone;
+mod take_show;
 mod window;
 
 use arguments::{Arguments, Command};

@@ -5,6 +5,7 @@ use super::input::{Input, Substitute, flags};
 use super::memory::{Memory, Saver};
 use super::midi::Midi;
 use super::saved::{self, Saved};
+use super::take_show::TakeShow;
 use crate::live::Instance;
 use crate::lock;
 use crate::remote::{PageChoice, osc};
@@ -64,9 +65,11 @@ impl Services {
         let memory = Memory::new(Saved { inputs, page, midi: is_midi_on, ..saved.clone() });
         // A knob may be learned while the window is hidden.
         let learner = midi.clone();
+        let (recorded, mut take_show) = (instance.clone(), TakeShow::default());
         let saver = Saver::start(memory.clone(), saved::path(), saved, move |memory| {
             let midi = learner.choices();
             memory.note_choices(|choices| (choices.midi, choices.mappings) = midi);
+            take_show.refresh(&recorded).unwrap_or_else(|error| memory.report(&error));
         })?;
         Ok(Self {
             instance,

@@ -24,7 +24,7 @@ impl Guest {
         param != Param::State && self.look.iter().all(|&(own, _)| own != param)
     }
 
-    fn settings(&self, shared: &Settings) -> Settings {
+    pub fn settings(&self, shared: &Settings) -> Settings {
         let shared = shared.iter().filter(|&(param, _)| self.shares(param));
         Settings::default().with(shared).with(self.look.iter().copied())
     }

@@ -122,6 +122,10 @@ impl LiveShow {
         self.show = self.lineup.new_show(self.hub.values.settings());
     }
 
+    pub fn lineup(&self) -> &Lineup {
+        &self.lineup
+    }
+
     pub fn show(&self) -> &Show {
         &self.show
     }

@@ -46,6 +46,10 @@ impl SharedShow {
         lock(&self.watched).live.set_lineup(lineup);
     }
 
+    pub fn lineup(&self) -> Lineup {
+        lock(&self.watched).live.lineup().clone()
+    }
+
     pub fn viewer(self: &Arc<Self>) -> Viewer {
         lock(&self.watched).viewers += 1;
         Viewer(self.clone())

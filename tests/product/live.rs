@@ -231,13 +231,14 @@ fn a_guest_on_a_second_channel_or_device_moves_their_body_with_no_display() {
         let microphone = Microphone::plug_in(desk.home(), "channels=2");
         // The first body is held, so all motion is the guest's.
         desk.remember("state = \"idle\"\nresolution = 32\n");
+        let speech = desk.speech_file("pan=stereo|c1=c0");
         let flags = format!("--speaker Ann=1 --speaker {guest} --serve {port}");
         let app = Running::start(desk.command().env_remove("DISPLAY").args(flags.split(' ')));
-        let mut client = Client::connect(port);
         let streams = if guest.contains('@') { 2 } else { 1 };
         wait_until("the streams are open", || microphone.streams("source-outputs") == streams);
+        let mut client = Client::connect(port);
         let rest = resting_frame(&mut client);
-        let _speaker = microphone.speak(&desk.speech_file("pan=stereo|c1=c0"));
+        let _speaker = microphone.speak(&speech);
         wait_until("the guest moves", || difference(&client.frame(96), &rest) > 1.0);
         quit(app);
     }

@@ -7,6 +7,8 @@ use crate::rig::screen::{
 };
 use crate::rig::{Running, TURN, orbvox, prints, speech, status_field, wait_until};
 use orbvox::lock;
+use orbvox::store::episode::Episode;
+use orbvox::store::preset::Library;
 use orbvox::takes::Take;
 use std::path::{Path, PathBuf};
 use std::sync::MutexGuard;
@@ -245,6 +247,16 @@ fn a_dropped_file_plays_and_exports_and_a_dropped_preset_loads() {
     quit(app);
 }
 
+/// A busy computer may be slow to start the speech, so the seconds count from its first sound.
+fn wait_for_other_voices(desk: &Desk, count: usize, seconds: f64) -> Take {
+    let takes = || Take::list(&desk.home().join("Videos/Orbvox")).into_iter();
+    let heard = || takes().find(|take| take.others().count() == count);
+    wait_until("the others are heard", || heard().is_some());
+    let end = heard().unwrap().seconds + seconds;
+    wait_until("enough is on disk", || heard().is_some_and(|take| take.seconds > end));
+    heard().unwrap()
+}
+
 #[test]
 fn a_second_channel_or_device_carries_the_other_speaker_into_a_take() {
     for other in ["", "other_device = \"alsa:pulse\"\n"] {
@@ -256,15 +268,9 @@ fn a_second_channel_or_device_carries_the_other_speaker_into_a_take() {
         assert_eq!(microphone.streams("source-outputs"), if other.is_empty() { 1 } else { 2 });
         let _speaker = microphone.speak(&desk.speech_file("pan=stereo|c1=c0"));
         desk.screen.press(&[VIDEO_TAB, RECORD]);
-        let takes = || Take::list(&desk.home().join("Videos/Orbvox"));
-        // A busy computer may be slow to start the speech, so the count starts with its first sound.
-        let heard_for =
-            || takes().into_iter().find(|take| take.others().count() > 0).map(|take| take.seconds);
-        wait_until("the other speaker is heard", || heard_for().is_some());
-        let start = heard_for().unwrap();
-        wait_until("three seconds of them are on disk", || heard_for() > Some(start + 3.0));
+        let take = wait_for_other_voices(&desk, 1, 3.0);
         quit(app);
-        let lines = prints(orbvox().arg("analyse").arg(&takes()[0].folder));
+        let lines = prints(orbvox().arg("analyse").arg(take.folder));
         assert!(lines.matches("listening").count() > 60 && !lines.contains("speaking"), "{other}");
     }
 }
@@ -293,4 +299,44 @@ fn a_speaker_is_added_named_remembered_and_removed_in_the_voice_tab() {
     wait_until("the first is alone", || desk.screen.shot(PICTURE).difference(&alone) < 0.001);
     quit(app);
     assert!(!saved().contains("[[speaker]]"));
+}
+
+/// The middle pitch of a recording's voiced ticks.
+fn usual_pitch(file: &Path) -> f64 {
+    let lines = prints(orbvox().arg("analyse").arg(file));
+    let pitch = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["pitch"].as_f64();
+    let mut voiced = Vec::from_iter(lines.lines().filter_map(pitch).filter(|&pitch| pitch > 0.0));
+    assert!(voiced.len() > 60, "{} voiced ticks in {}", voiced.len(), file.display());
+    voiced.sort_by(f64::total_cmp);
+    voiced[voiced.len() / 2]
+}
+
+#[test]
+fn a_take_with_guests_holds_their_voices_and_a_show_file_that_renders() {
+    let desk = Desk::new();
+    let microphone = Microphone::plug_in(desk.home(), "channels=2");
+    desk.remember("resolution = 32\n");
+    let flags =
+        "--speaker Ann=1 --speaker Bo=2 --speaker Cy=alsa:pulse@2 --speaker-preset Cy=ember";
+    let app = desk.launch(&Vec::from_iter(flags.split(' ')));
+    wait_until("it draws", || desk.screen.shot(PICTURE).lit() > 0.02);
+    wait_until("both streams are open", || microphone.streams("source-outputs") == 2);
+    let _speaker = microphone.speak(&desk.speech_file("pan=stereo|c1=c0"));
+    desk.screen.press(&[VIDEO_TAB, RECORD]);
+    let take = wait_for_other_voices(&desk, 2, 6.0);
+    quit(app);
+
+    let file = take.folder.join("show.toml");
+    let episode = Episode::load(&file, &Library { folder: desk.home().into() }).unwrap();
+    let names = Vec::from_iter(episode.speakers.iter().flat_map(|role| role.name.as_deref()));
+    assert_eq!(names, ["Ann", "Bo", "Cy"]);
+    let [same_stream, own_stream] =
+        [1, 2].map(|index| usual_pitch(episode.speakers[index].source.as_ref().unwrap()));
+    assert!((own_stream / same_stream - 1.0).abs() < 0.06, "{own_stream} and {same_stream} Hz");
+    let still = desk.home().join("still.png");
+    // The status is 3, since the first speaker said nothing.
+    crate::rig::finish(
+        orbvox().arg("render").arg(file).args(["--at", "1", "--size", "160x90", "-o"]).arg(&still),
+    );
+    assert!(still.exists());
 }
