@@ -196,9 +196,10 @@ fn peers_are_listened_to_only_while_someone_looks_and_a_silent_one_changes_nothi
 #[test]
 fn a_sidechain_that_carries_a_peer_leaves_the_turns_as_they_are() {
     let [own, peer] = [0, 1].map(|owner| microphone(owner, &[1, 0]));
-    for gain in [0.5, 1.0, 2.0] {
-        println!("a gain of {gain}");
-        let sidechain = peer.iter().map(|sample| gain * sample).collect();
+    for (gain, late_samples) in [(1.0, 0), (1.0, 512), (0.5, 1024), (1.1, 1024), (2.0, 256)] {
+        println!("a gain of {gain}, {late_samples} samples late");
+        let late = std::iter::repeat_n(0.0, late_samples).chain(peer.iter().copied());
+        let sidechain = late.map(|sample| gain * sample).collect();
         let mut tracks = [
             Track::new(vec![own.clone(), sidechain], 256),
             Track::new(vec![peer.clone()], 256).unwatched(),

@@ -41,6 +41,9 @@ pub struct Turns {
 struct Voice {
     is_active: bool,
     ticks_since_active: u32,
+    /// For how many ticks in a row others have talked. Two of them may swap places all the time, as
+    /// when they talk at once, or when a sidechain carries a linked instance's voice.
+    others_ticks: u32,
     /// From each of the others' inputs.
     isolations: Vec<Isolation>,
     peak_db: f32,
@@ -58,6 +61,7 @@ impl Turns {
         self.voices.resize_with(readings.len(), || Voice {
             is_active: false,
             ticks_since_active: u32::MAX,
+            others_ticks: 0,
             isolations: Vec::new(),
             peak_db: SILENCE_DB,
             usual_leads_db: Vec::new(),
@@ -137,10 +141,12 @@ impl Turns {
         voice.quiet_seconds += TICK_SECONDS as f32;
         let is_free = voice.state != State::Speaking || voice.quiet_seconds > YIELD_SECONDS;
         let is_talker = self.talker.map(|talker| talker == index);
+        voice.others_ticks =
+            if is_talker == Some(false) { voice.others_ticks.saturating_add(1) } else { 0 };
         let next = match (voice.state, is_talker) {
             (State::Speaking, Some(true)) | (State::Listening, Some(false)) => Some(voice.state),
             (_, Some(true)) if self.talking_ticks >= OWN_ONSET_TICKS => Some(State::Speaking),
-            (_, Some(false)) if self.talking_ticks >= OTHER_ONSET_TICKS && is_free => {
+            (_, Some(false)) if voice.others_ticks >= OTHER_ONSET_TICKS && is_free => {
                 Some(State::Listening)
             }
             (State::Speaking, None) if voice.quiet_seconds > pause_seconds => Some(State::Idle),
