@@ -6,10 +6,8 @@ use crate::playhead::Lineup;
 use crate::settings::{Param, Settings};
 use crate::show::cast;
 use crate::store::episode::{Episode, Role};
-use crate::takes::Take;
+use crate::takes::{SHOW_FILE, Take};
 use anyhow::Result;
-
-const FILE: &str = "show.toml";
 
 #[derive(Default)]
 pub struct TakeShow {
@@ -31,7 +29,7 @@ impl TakeShow {
         if self.tried.as_ref() == Some(&episode) {
             return Ok(());
         }
-        self.tried.insert(episode).save(&take.folder.join(FILE))
+        self.tried.insert(episode).save(&take.folder.join(SHOW_FILE))
     }
 }
 

@@ -11,6 +11,8 @@ use std::sync::Arc;
 /// Each costs an analysis. The first to make a sound are heard.
 const MOST_HEARD: usize = 11;
 const REVIEW_TICKS: isize = 30;
+/// A peer may be a bus that carries our own voice, so it takes the turn only if 6 dB louder.
+const PEER_GAIN: f32 = 0.5;
 /// A peer that is out of step by fewer samples is left alone.
 const TOLERANCE: isize = TICK_SAMPLES as isize / 4;
 /// No host's block is this long, so such a surplus is old sound.
@@ -67,7 +69,10 @@ impl Peers {
     /// One for each place. `own_waiting` includes the tick that they go with.
     pub fn next_hops(&mut self, own_waiting: usize) -> impl Iterator<Item = Hop> {
         let hop = move |place: &mut Option<Peer>| place.as_mut()?.next_hop(own_waiting);
-        self.heard.iter_mut().map(hop).map(|hop| hop.unwrap_or(SILENCE))
+        self.heard
+            .iter_mut()
+            .map(hop)
+            .map(|hop| hop.unwrap_or(SILENCE).map(|sample| sample * PEER_GAIN))
     }
 }
 

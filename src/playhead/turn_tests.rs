@@ -194,6 +194,22 @@ fn peers_are_listened_to_only_while_someone_looks_and_a_silent_one_changes_nothi
 }
 
 #[test]
+fn an_instance_on_a_bus_leaves_the_tracks_their_turns() {
+    let [first, second] = [0, 1].map(|owner| microphone(owner, &[0, 1, 0]));
+    for gain in [0.8, 1.5] {
+        println!("a gain of {gain}");
+        let bus = first.iter().zip(&second).map(|(a, b)| gain * (a + b)).collect();
+        let mut tracks = [first.clone(), bus].map(|voice| Track::new(vec![voice], 256));
+        link(&mut tracks);
+        play(&mut tracks, 0..3 * ROUND_TICKS);
+        tracks[0].assert_speaks_in(0);
+        tracks[0].assert_listens_in(1);
+        tracks[0].assert_speaks_in(2);
+        (0..3).for_each(|round| tracks[1].assert_speaks_in(round));
+    }
+}
+
+#[test]
 fn a_sidechain_that_carries_a_peer_leaves_the_turns_as_they_are() {
     let [own, peer] = [0, 1].map(|owner| microphone(owner, &[1, 0]));
     for (gain, late_samples) in [(1.0, 0), (1.0, 512), (0.5, 1024), (1.1, 1024), (2.0, 256)] {

@@ -34,6 +34,8 @@ use std::path::{Path, PathBuf};
 
 const AUDIO: &str = "audio.au";
 const CHANGES: &str = "changes.txt";
+/// Only in a standalone's take that has guests.
+pub const SHOW_FILE: &str = "show.toml";
 const FRAME_BYTES: u64 = 8;
 
 /// Where takes and the editor's videos go.

@@ -1,7 +1,7 @@
 //! Renaming and deleting takes.
 
 use super::label::{self, Label};
-use super::{AUDIO, CHANGES, Take, folders, in_use};
+use super::{AUDIO, CHANGES, SHOW_FILE, Take, folders, in_use};
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::io::ErrorKind;
@@ -37,7 +37,8 @@ impl Take {
     /// Anything else that was put in the take's folder stays, and then so does the folder.
     pub fn delete(self) -> Result<()> {
         self.ensure_untouched()?;
-        let own = [AUDIO, CHANGES, label::FILE, in_use::FILE].map(|name| self.folder.join(name));
+        let own = [AUDIO, CHANGES, SHOW_FILE, label::FILE, in_use::FILE]
+            .map(|name| self.folder.join(name));
         for file in own.into_iter().chain(Vec::from_iter(self.others())) {
             if let Some(error) = fs::remove_file(&file).err()
                 && error.kind() != ErrorKind::NotFound
