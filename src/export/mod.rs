@@ -16,7 +16,7 @@ mod sequence;
 mod sound;
 mod soundtrack;
 mod source;
-mod transcript;
+pub mod transcript;
 mod video;
 
 pub use format::{Encoders, Format};

@@ -6,6 +6,7 @@ mod common;
 
 mod articulation;
 mod bodies;
+mod captions;
 mod expression;
 mod frames;
 mod fuzz;
