@@ -1,5 +1,6 @@
-// Lays each speaker's body over its halo, and both over the backdrop. It mixes sRGB values as a
-// video editor or a browser does, so a transparent render laid over a colour matches a direct one.
+// Lays each speaker's body over its halo, both over the underlay, and all over the backdrop. It
+// mixes sRGB values as a video editor or a browser does, so a transparent render laid over a colour
+// matches a direct one.
 
 // A test holds this to the layout of the Rust struct.
 struct Frame {
@@ -15,6 +16,8 @@ struct Frame {
 
 @group(0) @binding(0) var<uniform> frame: Frame;
 @group(2) @binding(0) var halo_texture: texture_2d<f32>;
+// Text and pictures, premultiplied, at the size of the frame.
+@group(3) @binding(0) var underlay: texture_2d<f32>;
 
 const GRADIENT: u32 = 0u;
 const TRANSPARENT: u32 = 2u;
@@ -25,13 +28,19 @@ struct Panel {
     // Its corner and size, in pixels of the frame.
     @location(0) @interpolate(flat) area: vec4f,
     @location(1) @interpolate(flat) opacity: f32,
+    @location(2) @interpolate(flat) rounding: f32,
 }
 
 @vertex
-fn panel(@builtin(vertex_index) corner: u32, @location(0) area: vec4f, @location(1) opacity: f32) -> Panel {
+fn panel(
+    @builtin(vertex_index) corner: u32,
+    @location(0) area: vec4f,
+    @location(1) opacity: f32,
+    @location(2) rounding: f32,
+) -> Panel {
     let uv: vec2f = vec2f(f32(corner & 1u), f32(corner >> 1u));
     let at: vec2f = (frame.origin + area.xy + uv * area.zw) / frame.target_size;
-    return Panel(vec4f(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y, 0.0, 1.0), area, opacity);
+    return Panel(vec4f(2.0 * at.x - 1.0, 1.0 - 2.0 * at.y, 0.0, 1.0), area, opacity, rounding);
 }
 
 fn backdrop(pixel: vec2f) -> vec3f {
@@ -50,20 +59,44 @@ fn margin(panel: Panel) -> @location(0) vec4f {
     return vec4f(backdrop(pixel) + dither(pixel), 1.0) * f32(frame.background != TRANSPARENT);
 }
 
+// Here the underlay is the `source`.
+@fragment
+fn margin_on_underlay(panel: Panel) -> @location(0) vec4f {
+    let pixel: vec2f = panel.pixel.xy - frame.origin;
+    return over_backdrop(textureLoad(source, vec2i(pixel), 0), pixel);
+}
+
 @fragment
 fn composite(panel: Panel) -> @location(0) vec4f {
     let pixel: vec2f = panel.pixel.xy - frame.origin;
+    return over_backdrop(glowing_body(panel, pixel), pixel);
+}
+
+@fragment
+fn composite_on_underlay(panel: Panel) -> @location(0) vec4f {
+    let pixel: vec2f = panel.pixel.xy - frame.origin;
+    let figure: vec4f = glowing_body(panel, pixel);
+    return over_backdrop(figure + textureLoad(underlay, vec2i(pixel), 0) * (1.0 - figure.a), pixel);
+}
+
+fn glowing_body(panel: Panel, pixel: vec2f) -> vec4f {
     let in_layer: vec2f = pixel - panel.area.xy;
     let body: vec4f = textureLoad(source, vec2i(in_layer), 0) * panel.opacity;
-    let halo: vec4f = textureSampleLevel(halo_texture, smooth_sampler, in_layer / panel.area.zw, 0.0);
-
+    let uv: vec2f = in_layer / panel.area.zw;
+    let halo: vec4f = textureSampleLevel(halo_texture, smooth_sampler, uv, 0.0);
     let flared: vec3f = body.rgb + (body.a - body.rgb) * halo.a;
-    var figure: vec4f = vec4f(flared, body.a) + vec4f(halo.rgb, peak(halo.rgb)) * (1.0 - body.a);
+    // The halo of a body that fills its square would show the square's corners.
+    let glow: vec3f = halo.rgb * (1.0 - panel.rounding * smoothstep(0.11, 0.27, dot(uv - 0.5, uv - 0.5)));
+    return vec4f(flared, body.a) + vec4f(glow, peak(glow)) * (1.0 - body.a);
+}
+
+// `front` is premultiplied.
+fn over_backdrop(front: vec4f, pixel: vec2f) -> vec4f {
     if frame.background != TRANSPARENT {
-        return vec4f(figure.rgb + backdrop(pixel) * (1.0 - figure.a) + dither(pixel), 1.0);
+        return vec4f(front.rgb + backdrop(pixel) * (1.0 - front.a) + dither(pixel), 1.0);
     }
     if frame.straight_alpha != 0u {
-        figure = vec4f(figure.rgb / max(figure.a, 1e-5), figure.a + dither(pixel));
+        return vec4f(front.rgb / max(front.a, 1e-5), front.a + dither(pixel));
     }
-    return figure;
+    return front;
 }

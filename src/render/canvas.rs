@@ -1,11 +1,12 @@
-//! One picture: a layer for each speaker, and the composite that lays them over the backdrop.
+//! One picture: a layer for each speaker, an underlay, and the composite that joins them.
 
 use super::gpu::Uniform;
 use super::layer::{Layer, LayerTextures};
 use super::pipelines::{Alpha, Renderer};
+use super::underlay::Underlay;
 use super::uniforms::{FrameUniforms, Panel};
 use crate::show::Frame;
-use crate::show::layout::{self, Area};
+use crate::show::layout::{Area, Layout};
 use crate::speaker::camera;
 use glam::{UVec2, Vec2};
 use std::sync::Arc;
@@ -16,6 +17,7 @@ pub struct Canvas {
     renderer: Arc<Renderer>,
     frame: Uniform,
     layers: Vec<Layer>,
+    underlay: Option<Underlay>,
 }
 
 /// Drawn layers, ready to be laid over their backdrop. It needs none of its canvas's meshes, and
@@ -24,6 +26,7 @@ pub struct Composite {
     renderer: Arc<Renderer>,
     frame: Uniform,
     layers: Vec<LayerTextures>,
+    underlay: Option<BindGroup>,
     /// One for each layer, and then the margins.
     panels: Buffer,
 }
@@ -31,7 +34,7 @@ pub struct Composite {
 impl Canvas {
     pub fn new(renderer: Arc<Renderer>) -> Self {
         let frame = Uniform::new(&renderer, "frame", size_of::<FrameUniforms>() as u64);
-        Self { renderer, frame, layers: Vec::new() }
+        Self { renderer, frame, layers: Vec::new(), underlay: None }
     }
 
     /// Records all but the composite. Submit the encoder before preparing this canvas again.
@@ -46,8 +49,13 @@ impl Canvas {
         renderer.queue.write_buffer(&self.frame.buffer, 0, bytemuck::bytes_of(&uniforms));
         self.layers.resize_with(frame.speakers.len(), || Layer::new(renderer.clone()));
 
+        let layout = Layout::new(frame.speakers.len(), &frame.dressing, size);
+        self.underlay = Underlay::is_needed(frame, &layout)
+            .then(|| self.underlay.take().unwrap_or_else(|| Underlay::new(&renderer, size)));
+        let underlay = self.underlay.as_mut().map(|it| it.update(&renderer, frame, &layout, size));
+
         let (mut layers, mut areas) = (Vec::new(), Vec::new());
-        let cells = layout::cells(frame.speakers.len(), size);
+        let cells = layout.seats.iter().map(|seat| seat.body);
         for ((layer, speaker), cell) in self.layers.iter_mut().zip(&frame.speakers).zip(cells) {
             // A body that fits the shorter side needs only the square in the middle.
             let fits = speaker.look.scale <= camera::FITTING_SCALE;
@@ -60,6 +68,7 @@ impl Canvas {
             corner: area.corner.as_vec2(),
             size: area.size.as_vec2(),
             opacity,
+            rounding: frame.is_seated.into(),
         };
         let margins = uncovered(&areas, size);
         let all = areas.iter().chain(&margins).zip(opacities.chain(std::iter::repeat(0.0)));
@@ -68,7 +77,9 @@ impl Canvas {
             contents: bytemuck::cast_slice(&Vec::from_iter(all.map(panel))),
             usage: BufferUsages::VERTEX,
         });
-        Composite { renderer, frame: self.frame.clone(), layers, panels }
+        // Compiles now, so that painting does not.
+        renderer.composite(underlay.is_some());
+        Composite { renderer, frame: self.frame.clone(), layers, underlay, panels }
     }
 }
 
@@ -114,14 +125,17 @@ impl Composite {
     pub fn paint(&self, pass: &mut RenderPass) {
         pass.set_bind_group(0, &self.frame.group, &[]);
         pass.set_vertex_buffer(0, self.panels.slice(..));
-        pass.set_pipeline(&self.renderer.composite);
+        let pipelines = self.renderer.composite(self.underlay.is_some());
+        pass.set_pipeline(&pipelines.body);
+        self.underlay.iter().for_each(|underlay| pass.set_bind_group(3, underlay, &[]));
         for (panel, layer) in (0..).zip(&self.layers) {
             pass.set_bind_group(1, &layer.body, &[]);
             pass.set_bind_group(2, &layer.halo, &[]);
             pass.draw(0..4, panel..panel + 1);
         }
         let panels = self.panels.size() as usize / size_of::<Panel>();
-        pass.set_pipeline(&self.renderer.margin);
+        pass.set_pipeline(&pipelines.margin);
+        self.underlay.iter().for_each(|underlay| pass.set_bind_group(1, underlay, &[]));
         pass.draw(0..4, self.layers.len() as u32..panels as u32);
     }
 }

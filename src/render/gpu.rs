@@ -33,6 +33,34 @@ impl Uniform {
     }
 }
 
+/// A texture that one pass draws on, and another reads.
+pub struct Readable {
+    pub view: TextureView,
+    pub group: BindGroup,
+}
+
+impl Readable {
+    pub fn new(
+        renderer: &Renderer,
+        label: &str,
+        size: UVec2,
+        format: TextureFormat,
+        other_usage: TextureUsages,
+    ) -> Self {
+        let usage = TextureUsages::TEXTURE_BINDING | other_usage;
+        let view = render_target(&renderer.device, label, size, format, usage);
+        let group = renderer.device.create_bind_group(&BindGroupDescriptor {
+            label: Some(label),
+            layout: &renderer.texture_layout,
+            entries: &[BindGroupEntry {
+                binding: 0,
+                resource: BindingResource::TextureView(&view),
+            }],
+        });
+        Self { view, group }
+    }
+}
+
 pub fn grey(value: f32) -> Color {
     let value = value.into();
     Color { r: value, g: value, b: value, a: value }

@@ -1,6 +1,6 @@
 //! One speaker, drawn premultiplied on a texture of its own, with the halo of its glow.
 
-use super::gpu::{Uniform, begin_pass, grey, render_target};
+use super::gpu::{Readable, Uniform, begin_pass, grey, render_target};
 use super::pipelines::{BLOOM_FORMAT, DEPTH_FORMAT, LAYER_FORMAT, Renderer};
 use super::surface::Surface;
 use super::uniforms::LookUniforms;
@@ -35,11 +35,6 @@ struct Targets {
     layer: Readable,
     bloom: [Readable; BLOOM_LEVELS.len()],
     halo: Readable,
-}
-
-struct Readable {
-    view: TextureView,
-    group: BindGroup,
 }
 
 impl Layer {
@@ -151,16 +146,7 @@ impl Targets {
     fn new(renderer: &Renderer, layer_size: UVec2) -> Self {
         let device = &renderer.device;
         let readable = |label, size, format| {
-            let view = render_target(device, label, size, format, TextureUsages::TEXTURE_BINDING);
-            let group = device.create_bind_group(&BindGroupDescriptor {
-                label: Some(label),
-                layout: &renderer.texture_layout,
-                entries: &[BindGroupEntry {
-                    binding: 0,
-                    resource: BindingResource::TextureView(&view),
-                }],
-            });
-            Readable { view, group }
+            Readable::new(renderer, label, size, format, TextureUsages::empty())
         };
         let shape = (layer_size.as_vec2() / layer_size.min_element() as f32).min(Vec2::splat(8.0));
         let bloom = |texels| readable("bloom", (shape * texels as f32).as_uvec2(), BLOOM_FORMAT);

@@ -40,6 +40,11 @@ pub struct SkinPipelines {
     pub fringe: RenderPipeline,
 }
 
+pub struct CompositePipelines {
+    pub body: RenderPipeline,
+    pub margin: RenderPipeline,
+}
+
 pub struct Renderer {
     pub(super) device: Device,
     pub(super) queue: Queue,
@@ -50,8 +55,9 @@ pub struct Renderer {
     pub(super) gather: RenderPipeline,
     pub(super) blur: RenderPipeline,
     pub(super) finish: RenderPipeline,
-    pub(super) composite: RenderPipeline,
-    pub(super) margin: RenderPipeline,
+    target: TextureFormat,
+    /// Without an underlay, and with one.
+    composites: [OnceLock<CompositePipelines>; 2],
     skins: [OnceLock<SkinPipelines>; SKINS.len()],
     figures: [OnceLock<RenderPipeline>; BODIES.len()],
 }
@@ -85,33 +91,23 @@ impl Renderer {
         let uniform_layout = layout("uniform", &[entry(0, uniform), entry(1, sampler)]);
         let texture_layout = layout("texture", &[entry(0, texture)]);
 
-        let bloom = (&shader_module(device, "bloom", shaders::BLOOM), &[][..]);
-        let panels = [Some(VertexBufferLayout {
-            array_stride: size_of::<Panel>() as u64,
-            step_mode: VertexStepMode::Instance,
-            attributes: &vertex_attr_array![0 => Float32x4, 1 => Float32],
-        })];
-        let composite = (&shader_module(device, "composite", shaders::COMPOSITE), &panels[..]);
-        let groups = [Some(&uniform_layout), Some(&texture_layout), Some(&texture_layout)];
-        let post = |(module, buffers), entry_points, textures: usize, format, blend| {
+        let bloom = &shader_module(device, "bloom", shaders::BLOOM);
+        let filter = |fragment, blend| {
             let recipe = Recipe {
-                module,
-                entry_points,
-                groups: &groups[..=textures],
-                buffers,
+                module: bloom,
+                entry_points: ["cover", fragment],
+                groups: &[Some(&uniform_layout), Some(&texture_layout)],
+                buffers: &[],
                 topology: TriangleStrip,
-                target: ColorTargetState { format, blend, write_mask: ColorWrites::ALL },
+                target: ColorTargetState { blend, ..BLOOM_FORMAT.into() },
                 depth: None,
             };
             recipe.build(device)
         };
-        let over = (alpha == Alpha::Premultiplied).then_some(OVER);
         Self {
-            gather: post(bloom, ["cover", "gather"], 1, BLOOM_FORMAT, None),
-            blur: post(bloom, ["cover", "blur"], 1, BLOOM_FORMAT, Some(FADE)),
-            finish: post(bloom, ["cover", "finish"], 1, BLOOM_FORMAT, None),
-            composite: post(composite, ["panel", "composite"], 2, target, over),
-            margin: post(composite, ["panel", "margin"], 0, target, over),
+            gather: filter("gather", None),
+            blur: filter("blur", Some(FADE)),
+            finish: filter("finish", None),
             sampler: device.create_sampler(&SamplerDescriptor {
                 label: Some("smooth"),
                 mag_filter: FilterMode::Linear,
@@ -120,12 +116,45 @@ impl Renderer {
             }),
             device: device.clone(),
             queue: queue.clone(),
+            target,
+            composites: Default::default(),
             skins: Default::default(),
             figures: Default::default(),
             alpha,
             uniform_layout,
             texture_layout,
         }
+    }
+
+    /// A frame with no underlay does not pay for reading one.
+    pub(super) fn composite(&self, has_underlay: bool) -> &CompositePipelines {
+        self.composites[usize::from(has_underlay)].get_or_init(|| {
+            let module = &shader_module(&self.device, "composite", shaders::COMPOSITE);
+            let texture = Some(&self.texture_layout);
+            let groups = [Some(&self.uniform_layout), texture, texture, texture];
+            let panels = |fragment, textures: usize| {
+                let blend = (self.alpha == Alpha::Premultiplied).then_some(OVER);
+                let recipe = Recipe {
+                    module,
+                    entry_points: ["panel", fragment],
+                    groups: &groups[..=textures + usize::from(has_underlay)],
+                    buffers: &[Some(VertexBufferLayout {
+                        array_stride: size_of::<Panel>() as u64,
+                        step_mode: VertexStepMode::Instance,
+                        attributes: &vertex_attr_array![0 => Float32x4, 1 => Float32, 2 => Float32],
+                    })],
+                    topology: TriangleStrip,
+                    target: ColorTargetState { blend, ..self.target.into() },
+                    depth: None,
+                };
+                recipe.build(&self.device)
+            };
+            let [body, margin] = match has_underlay {
+                true => ["composite_on_underlay", "margin_on_underlay"],
+                false => ["composite", "margin"],
+            };
+            CompositePipelines { body: panels(body, 2), margin: panels(margin, 0) }
+        })
     }
 
     /// A body other than the sphere. It adds its light to the layer, times the blend constant.

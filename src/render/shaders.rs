@@ -64,7 +64,7 @@ pub mod tests {
 
     #[test]
     fn every_shader_is_valid_without_optional_capabilities() {
-        assert_eq!([BLOOM, COMPOSITE].map(|source| validated(source).entry_points.len()), [4, 4]);
+        assert_eq!([BLOOM, COMPOSITE].map(|source| validated(source).entry_points.len()), [4, 6]);
         for skin in SKINS {
             assert_eq!(validated(&sphere(skin)).entry_points.len(), 3, "{}", skin.id);
         }

@@ -110,6 +110,8 @@ pub struct Panel {
     pub corner: Vec2,
     pub size: Vec2,
     pub opacity: f32,
+    /// 1 fades the halo out in a circle, and 0 leaves it.
+    pub rounding: f32,
 }
 
 #[cfg(test)]

@@ -56,4 +56,10 @@ choices!(Background { Gradient = "gradient", Solid = "solid", Transparent = "tra
 choices!(Hears { Voice = "voice", Anything = "anything" });
 
 // A show file names its theme, and no lane stores it, so this list may grow.
-choices!(Theme { Night = "night" });
+choices!(Theme {
+    Night = "night",
+    Ocean = "ocean",
+    Ember = "ember",
+    Graphite = "graphite",
+    Paper = "paper"
+});

@@ -14,4 +14,5 @@ mod hearing;
 mod hostile_audio;
 mod layout;
 mod picture;
+mod shows;
 mod voice;

@@ -7,7 +7,8 @@ use orbvox::body::sphere::SKINS;
 use orbvox::body::{Pose, SPHERE};
 use orbvox::render::{Alpha, Offscreen, Picture};
 use orbvox::settings::{Param, Settings};
-use orbvox::show::Show;
+use orbvox::show::layout::Layout;
+use orbvox::show::{Frame, Show};
 use orbvox::speaker::Speaker;
 use orbvox::store::{parse_assignment, random_look};
 
@@ -153,27 +154,23 @@ fn each_speaker_of_a_show_is_drawn_as_if_alone_and_the_backdrop_fills_the_rest()
     let look =
         |index: usize| settings(&format!("{} background=solid backdrop=304050", looks[index]));
     let mut show = Show::portrait(look(0)).with((1..5).map(|index| Speaker::portrait(look(index))));
-    let mut wide = Offscreen::new(UVec2::new(384, 256), Alpha::Straight).unwrap();
-    let (whole, mut offscreen) = (wide.draw(show.frame(0.0)).unwrap().pixels, square());
-    let cut = |left: usize, top: usize, width: usize| -> Vec<_> {
-        whole
-            .chunks(384)
-            .skip(top)
-            .take(128)
-            .flat_map(|row| &row[left..][..width])
-            .copied()
-            .collect()
-    };
-    for (index, (left, top)) in
-        [(0, 0), (128, 0), (256, 0), (64, 128), (192, 128)].into_iter().enumerate()
-    {
-        let alone = portrait(&mut offscreen, look(index)).pixels;
-        // The dither depends on the place in the frame.
-        let among = cut(left, top, 128);
-        let mut parts = among.as_flattened().iter().zip(alone.as_flattened());
-        assert!(parts.all(|(among, alone)| among.abs_diff(*alone) <= 1), "{}", looks[index]);
+    let (size, frame) = (UVec2::new(384, 256), show.frame(0.0));
+    let mut wide = Offscreen::new(size, Alpha::Straight).unwrap();
+    let mut whole = wide.draw(frame).unwrap().pixels;
+    for (index, seat) in Layout::new(5, &frame.dressing, size).seats.iter().enumerate() {
+        let alone = Frame { speakers: vec![frame.speakers[index].clone()], ..frame.clone() };
+        let (corner, side) = (seat.body.corner, seat.body.size.x);
+        let alone = wide.sibling(seat.body.size).unwrap().draw(&alone).unwrap().pixels;
+        for (at, alone) in (0..).zip(alone) {
+            let among =
+                &mut whole[((corner.y + at / side) * size.x + corner.x + at % side) as usize];
+            // The dither depends on the place in the frame.
+            let is_same = among.iter().zip(alone).all(|(among, alone)| among.abs_diff(alone) <= 1);
+            assert!(is_same, "{}", looks[index]);
+            *among = [48, 64, 80, 255];
+        }
     }
-    assert!([0, 320].iter().all(|&left| cut(left, 128, 64) == [[48, 64, 80, 255]; 64 * 128]));
+    assert!(whole.iter().all(|&pixel| pixel == [48, 64, 80, 255]));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Gathers the licences of the crates, and of their fonts, that end up in our binaries.
+//! Gathers the licences of the crates and the fonts that end up in our binaries.
 
 use crate::cargo::{Workspace, output};
 use anyhow::{Context, Result};
@@ -35,6 +35,10 @@ pub fn of_linked_crates(workspace: &Workspace) -> Result<String> {
             let text = String::from_utf8_lossy(&fs::read(file)?).trim().to_owned();
             users_of_text.entry(text).or_default().push(name.clone());
         }
+    }
+    for file in licence_files(&workspace.root.join("assets")) {
+        let text = fs::read_to_string(file)?.trim().to_owned();
+        users_of_text.entry(text).or_default().push("The font of a show's text".to_owned());
     }
     for (text, users) in users_of_text {
         page += &format!("\n{:=<80}\n{}\n\n{text}\n", "", users.join(", "));
