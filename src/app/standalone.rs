@@ -5,7 +5,6 @@ use super::services::Services;
 use super::stage::Stage;
 use crate::editor::{Editor, Folders, Graphics, Host, MIN_SIZE, StandaloneParts, Tab};
 use crate::settings::{Param, Settings};
-use crate::store::preset::is_preset_file;
 use crate::tap::Hub;
 use egui::Ui;
 use std::path::Path;
@@ -55,8 +54,8 @@ impl<'a> Standalone<'a> {
     }
 
     fn open_file(&mut self, file: &Path) {
-        if is_preset_file(file) {
-            return self.editor.load_preset_file(file);
+        if self.editor.open_file(file) {
+            return;
         }
         self.editor.offer_for_export(file);
         self.services.file = Some(file.to_owned());

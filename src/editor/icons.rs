@@ -12,6 +12,12 @@ pub enum Icon {
     Redo,
     Dice,
     Expand,
+    Play,
+    Pause,
+    Rewind,
+    Pencil,
+    Bin,
+    Cross,
 }
 
 /// Returns true when clicked.
@@ -44,6 +50,40 @@ impl Icon {
                     [2.0, 5.5],
                     [-1.0, 5.5],
                 ]);
+            }
+            Self::Play => {
+                let corners = [[-3.5, -5.5], [5.5, 0.0], [-3.5, 5.5]];
+                let corners = corners.map(|corner| centre + Vec2::from(corner)).to_vec();
+                painter.add(Shape::convex_polygon(corners, stroke.color, Stroke::NONE));
+            }
+            Self::Pause => {
+                for x in [-3.0, 3.0] {
+                    let bar = egui::Rect::from_center_size(centre + vec2(x, 0.0), vec2(3.0, 11.0));
+                    painter.rect_filled(bar, 1, stroke.color);
+                }
+            }
+            Self::Rewind => {
+                line(&[[-4.0, -5.0], [-4.0, 5.0]]);
+                line(&[[4.0, -4.5], [-0.5, 0.0], [4.0, 4.5]]);
+            }
+            Self::Pencil => {
+                line(&[
+                    [-5.5, 5.5],
+                    [-4.8, 2.0],
+                    [3.0, -5.8],
+                    [5.8, -3.0],
+                    [-2.0, 4.8],
+                    [-5.5, 5.5],
+                ]);
+            }
+            Self::Bin => {
+                line(&[[-6.0, -3.5], [6.0, -3.5]]);
+                line(&[[-2.0, -3.5], [-2.0, -6.0], [2.0, -6.0], [2.0, -3.5]]);
+                line(&[[-4.5, -3.5], [-3.8, 6.0], [3.8, 6.0], [4.5, -3.5]]);
+            }
+            Self::Cross => {
+                line(&[[-4.0, -4.0], [4.0, 4.0]]);
+                line(&[[-4.0, 4.0], [4.0, -4.0]]);
             }
             Self::Dice => {
                 let face = egui::Rect::from_center_size(centre, Vec2::splat(14.0));

@@ -17,7 +17,9 @@ mod painter;
 mod panel;
 mod picture;
 mod presets;
+mod preview;
 mod requests;
+mod scrub_bar;
 mod slider;
 mod theme;
 mod thumbnails;
@@ -29,11 +31,14 @@ pub use navigation::Tab;
 pub use painter::Graphics;
 
 use crate::body::applies;
-use crate::live::{Command, Instance, VideoCommand};
+use crate::live::{
+    Attachment, Command, Instance, PreviewCommand, PreviewStatus, Previewer, Selection,
+    VideoCommand, VideoStatus,
+};
 use crate::lock;
 use crate::playhead::Viewer;
 use crate::settings::Param;
-use crate::store::preset::Library;
+use crate::store::preset::{Library, is_preset_file};
 use edits::Edits;
 use egui::{CentralPanel, Frame, Margin, Panel, ScrollArea, Ui, Vec2, vec2};
 use navigation::Navigation;
@@ -42,6 +47,7 @@ use presets::Presets;
 use requests::Requests;
 use std::path::Path;
 use std::sync::Arc;
+use video::{Outcome, VideoTab};
 
 pub const DEFAULT_SIZE: Vec2 = vec2(1040.0, 680.0);
 pub const MIN_SIZE: Vec2 = vec2(320.0, 240.0);
@@ -72,6 +78,12 @@ impl Folders {
     }
 }
 
+/// What the Video tab and its preview show in one frame.
+struct VideoState {
+    status: VideoStatus,
+    preview: Option<PreviewStatus>,
+}
+
 pub struct Editor {
     instance: Arc<Instance>,
     viewer: Viewer,
@@ -81,7 +93,8 @@ pub struct Editor {
     navigation: Navigation,
     no_voice: NoVoiceHint,
     requests: Requests,
-    export_outcome: Option<video::Outcome>,
+    video: VideoTab,
+    previewer: Previewer,
     /// A message, and when it was first shown.
     message: Option<(String, f64)>,
 }
@@ -105,7 +118,8 @@ impl Editor {
             navigation: Navigation { tab: Some(Tab::Voice), controls_hidden: false },
             no_voice: NoVoiceHint::default(),
             requests: Requests::default(),
-            export_outcome: None,
+            video: VideoTab::default(),
+            previewer: Previewer::default(),
             message: None,
         }
     }
@@ -115,13 +129,26 @@ impl Editor {
         self.requests.say(text);
     }
 
-    pub fn load_preset_file(&mut self, file: &Path) {
-        presets::load_file(file, &mut self.edits, &mut self.requests);
+    /// Takes a preset, a show file, captions, a picture or a font. False means that it is none.
+    pub fn open_file(&mut self, file: &Path) -> bool {
+        let command = match Attachment::of(file) {
+            Some(kind) => VideoCommand::Attach(kind, file.to_owned()),
+            None if video::is_show_file(file) => VideoCommand::OpenShow(file.to_owned()),
+            None if is_preset_file(file) => {
+                presets::load_file(file, &mut self.edits, &mut self.requests);
+                return true;
+            }
+            None => return false,
+        };
+        self.requests.give_and_preview(command);
+        self.navigation = Navigation { tab: Some(Tab::Video), controls_hidden: false };
+        true
     }
 
     /// Shows the Video tab with this audio file ready to export.
     pub fn offer_for_export(&mut self, file: &Path) {
-        self.requests.give(Command::Video(VideoCommand::OfferFile(file.to_owned())));
+        self.requests.give_videos(VideoCommand::OfferFile(file.to_owned()));
+        self.requests.for_preview.push(PreviewCommand::Close);
         self.navigation.tab = Some(Tab::Video);
     }
 
@@ -134,28 +161,44 @@ impl Editor {
 
         let room = ui.available_size();
         let has_room = room.x >= ROOM_FOR_CONTROLS.x && room.y >= ROOM_FOR_CONTROLS.y;
-        if has_room && !self.navigation.controls_hidden {
-            let frame =
-                |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
+        let has_controls = has_room && !self.navigation.controls_hidden;
+        let frame = |x, y| Frame::new().fill(theme::PANEL).inner_margin(Margin::symmetric(x, y));
+        if has_controls {
             Panel::top("top").frame(frame(14, 9)).show(ui, |ui| {
                 bars::top(ui, &mut self.edits, &mut self.presets, &mut self.navigation)
             });
+        }
+        let shows_video = has_room && self.navigation.shows(Tab::Video);
+        let video = self.video_state(shows_video, ui.input(|input| input.stable_dt));
+        let preview = video.as_ref().and_then(|VideoState { status, preview }| {
+            Some(preview::Screen {
+                status: preview.as_ref()?,
+                selection: status.selection.as_ref()?,
+            })
+        });
+        if has_controls {
             if let Some(tab) = self.navigation.tab {
                 let side = Panel::right("side").exact_size(292.0).resizable(false);
                 side.frame(frame(0, 0)).show(ui, |ui| {
                     ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| {
                         let padded = Frame::new().inner_margin(Margin::symmetric(14, 6));
-                        padded.show(ui, |ui| self.show_tab(ui, tab, &mut parts))
+                        padded.show(ui, |ui| self.show_tab(ui, tab, video.as_ref(), &mut parts))
                     })
                 });
             }
-            let bottom = Panel::bottom("bottom").frame(frame(14, 10));
-            bottom.show(ui, |ui| bars::bottom(ui, &mut self.edits, &moment));
+            Panel::bottom("bottom").frame(frame(14, 10)).show(ui, |ui| match &preview {
+                Some(preview) => preview.transport(ui, &mut self.requests),
+                None => bars::bottom(ui, &mut self.edits, &moment),
+            });
         }
         CentralPanel::no_frame().show(ui, |ui| {
+            if let Some(preview) = &preview {
+                preview.picture(ui, &self.graphics, &mut self.requests);
+                return self.show_notices(ui, false, None);
+            }
             picture::show(ui, moment.frame, &mut self.edits, &self.graphics, &mut self.requests);
-            self.show_notices(ui, parts.notice.as_deref());
-            if has_room && !self.navigation.controls_hidden {
+            self.show_notices(ui, !self.navigation.controls_hidden, parts.notice.as_deref());
+            if has_controls {
                 self.no_voice.show(ui, &mut self.edits);
             }
             if has_room && self.navigation.controls_hidden && picture::show_controls_button(ui) {
@@ -165,7 +208,26 @@ impl Editor {
         self.carry_out_requests(ui.input(|input| input.time));
     }
 
-    fn show_tab(&mut self, ui: &mut Ui, tab: Tab, parts: &mut StandaloneParts) {
+    /// The preview belongs to the Video tab, so leaving that brings back the live picture.
+    fn video_state(&mut self, is_shown: bool, elapsed_seconds: f32) -> Option<VideoState> {
+        let status = is_shown.then(|| self.instance.video_status(self.edits.settings()));
+        let preview = status.as_ref().and_then(VideoStatus::to_preview).and_then(|selection| {
+            let Selection { lineup, episode, .. } = selection;
+            self.previewer.advance(&lineup.subject, episode, elapsed_seconds.into())
+        });
+        if preview.is_none() {
+            self.previewer.close();
+        }
+        Some(VideoState { status: status?, preview })
+    }
+
+    fn show_tab(
+        &mut self,
+        ui: &mut Ui,
+        tab: Tab,
+        video: Option<&VideoState>,
+        parts: &mut StandaloneParts,
+    ) {
         let Self { instance, graphics, edits, presets, requests, .. } = self;
         let mut standalone =
             |ui: &mut Ui| parts.controls.iter_mut().for_each(|controls| controls(ui, tab));
@@ -187,9 +249,9 @@ impl Editor {
                 panel::placement(ui, edits);
             }
             Tab::Video => {
-                let status =
-                    lock(&instance.videos).status(&mut lock(&instance.takes), edits.settings());
-                video::tab(ui, &status, self.export_outcome.as_ref(), requests);
+                if let Some(VideoState { status, preview }) = video {
+                    self.video.show(ui, status, preview.as_ref(), requests);
+                }
             }
             Tab::Live => {
                 browser_source::controls(
@@ -210,11 +272,9 @@ impl Editor {
         }
     }
 
-    fn show_notices(&self, ui: &mut Ui, of_the_standalone: Option<&str>) {
+    fn show_notices(&self, ui: &mut Ui, has_badge: bool, of_the_standalone: Option<&str>) {
         let recording = lock(&self.instance.takes).recording();
-        if let Some(label) =
-            video::recording_label(&recording).filter(|_| !self.navigation.controls_hidden)
-        {
+        if let Some(label) = video::recording_label(&recording).filter(|_| has_badge) {
             picture::badge(ui, &label);
         }
         let message = self.message.as_ref().map(|(text, _)| text.as_str());
@@ -228,17 +288,36 @@ impl Editor {
     /// Runs whichever tab is open, so that the end of a render is never missed.
     fn collect_export(&mut self) {
         let Some((file, result)) = lock(&self.instance.videos).finished_export() else { return };
-        let outcome = self.export_outcome.insert(video::Outcome::of(&file, result));
+        self.report(Outcome::of(&file, result));
+    }
+
+    /// In the Video tab, and over the picture if that is closed.
+    fn report(&mut self, outcome: Outcome) {
         if !self.navigation.shows(Tab::Video) {
             self.requests.say(outcome.text.clone());
         }
+        self.video.outcome = Some(outcome);
     }
 
     fn carry_out_requests(&mut self, now: f64) {
-        let Requests { commands, mut message } = std::mem::take(&mut self.requests);
+        let Requests { commands, mut for_preview, mut message } =
+            std::mem::take(&mut self.requests);
         for command in commands {
+            let is_for_videos = matches!(command, Command::Video(_));
             let answer = self.instance.obey(command, self.edits.settings());
-            message = answer.unwrap_or_else(|error| Some(format!("{error:#}"))).or(message);
+            if answer.is_err() {
+                for_preview.clear();
+            }
+            match Outcome::of_command(answer) {
+                Some(outcome) if is_for_videos => self.report(outcome),
+                Some(outcome) => message = Some(outcome.text),
+                None if is_for_videos => _ = self.video.outcome.take_if(|old| old.is_answer),
+                None => {}
+            }
+        }
+        for command in for_preview {
+            let answer = self.previewer.obey(command);
+            message = answer.err().map(|error| format!("{error:#}")).or(message);
         }
         let lasting = self.message.take().filter(|(_, since)| now - since <= MESSAGE_SECONDS);
         self.message = message.map(|text| (text, now)).or(lasting);

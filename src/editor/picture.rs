@@ -55,7 +55,7 @@ pub fn show(
     graphics.paint_frame(ui, rect, frame);
 }
 
-fn chequers(ui: &Ui, rect: Rect) {
+pub fn chequers(ui: &Ui, rect: Rect) {
     const SIDE: f32 = 24.0;
     let painter = ui.painter_at(rect);
     painter.rect_filled(rect, 0, Color32::from_gray(34));
@@ -79,7 +79,7 @@ pub fn badge(ui: &mut Ui, text: &str) {
     pill(ui, text, Align2::LEFT_TOP, theme::RECORDING);
 }
 
-fn pill(ui: &mut Ui, text: &str, place: Align2, fill: Color32) {
+pub fn pill(ui: &mut Ui, text: &str, place: Align2, fill: Color32) {
     let room = ui.max_rect().shrink(20.0);
     let galley = ui.painter().layout(text.to_owned(), theme::BODY_FONT, theme::TEXT, room.width());
     let rect = place.align_size_within_rect(galley.size(), room);

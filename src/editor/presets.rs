@@ -126,7 +126,7 @@ impl Presets {
         heading(ui, "Presets");
         self.file_buttons(ui, edits.settings(), requests);
         if let Some(browser) = &mut self.browser {
-            if let Some(file) = browser.show(ui) {
+            if let Some(file) = browser.show(ui, 260.0) {
                 self.browser = None;
                 load_file(&file, edits, requests);
             }
@@ -161,7 +161,7 @@ impl Presets {
             if ui.add(load).on_hover_text("Loads a preset that someone sent you").clicked()
                 && self.browser.take().is_none()
             {
-                self.browser = Some(FileBrowser::new(preset::is_preset_file));
+                self.browser = Some(FileBrowser::new(None, preset::is_preset_file));
             }
             if ui.button("Show folder").on_hover_text("Opens the folder of your presets").clicked()
             {

@@ -1,3 +1,7 @@
+mod preview;
+mod shows;
+mod video;
+
 use super::*;
 use crate::lock;
 use crate::settings::{Background, Param, Settings};
@@ -5,6 +9,8 @@ use crate::tap::Hub;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::{NodeT, Queryable};
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::sync::Mutex;
 
 /// Also notes which gestures are open.
@@ -32,6 +38,7 @@ impl Host for StrictHost {
 
 struct Rig {
     harness: Harness<'static>,
+    editor: Rc<RefCell<Option<Editor>>>,
     instance: Arc<Instance>,
     open_gestures: Arc<Mutex<Vec<Param>>>,
     presets: tempfile::TempDir,
@@ -58,15 +65,17 @@ impl Rig {
                 videos: presets.path().join("videos"),
             },
         ));
-        let mut editor = None;
+        let editor = Rc::<RefCell<Option<Editor>>>::default();
+        let shown = editor.clone();
         let builder = Harness::builder().with_size(size).with_step_dt(1.0 / 60.0);
         let harness = builder.build_ui(move |ui| {
+            let mut editor = shown.borrow_mut();
             if let Some((instance, host, folders)) = parts.take() {
-                editor = Some(Editor::new(ui, instance, host, Graphics::default(), folders));
+                *editor = Some(Editor::new(ui, instance, host, Graphics::default(), folders));
             }
             editor.as_mut().unwrap().show(ui, StandaloneParts::default());
         });
-        let mut rig = Self { harness, instance, open_gestures, presets };
+        let mut rig = Self { harness, editor, instance, open_gestures, presets };
         rig.wait();
         rig
     }
@@ -347,56 +356,6 @@ fn a_background_set_by_hand_outlasts_presets_until_it_is_released() {
     rig.click("Next preset");
     assert_eq!(released.background(), Background::Gradient);
     assert_ne!(rig.settings()[Param::BackdropHue], released[Param::BackdropHue]);
-}
-
-#[test]
-fn a_transparent_take_gets_a_format_with_alpha_or_a_warning_before_the_export() {
-    let mut rig = Rig::new();
-    let mut tap = rig.instance.hub.new_tap(1);
-    for label in ["Video", "Record take", "Stop recording"] {
-        rig.click(label);
-    }
-    rig.wait_until(|rig| rig.shows("Nothing was recorded"));
-    for label in ["Stage", "Transparent", "Video", "Record take"] {
-        rig.click(label);
-    }
-    let (voices, transport) = (&[[&[0.1; 9600][..]; 2]], crate::tap::Transport::Free);
-    tap.write(crate::tap::Block { voices, sample_rate: 48_000.0, transport });
-    rig.click("Stop recording");
-    rig.wait_until(|rig| rig.shows("Record take"));
-    for label in ["Stage", "Solid", "Video"] {
-        rig.click(label);
-    }
-    let status = lock(&rig.instance.videos).status(&mut lock(&rig.instance.takes), &rig.settings());
-    assert_eq!(status.selection.unwrap().format, crate::export::Format::Mov);
-    assert!(!rig.shows("will be black"));
-    rig.click("MP4");
-    assert!(rig.shows("will be black"));
-}
-
-#[test]
-fn a_files_track_and_channel_are_picked_from_lists() {
-    let mut rig = Rig::new();
-    let file = rig.presets.path().join("two.mkv");
-    let mut ffmpeg = std::process::Command::new("ffmpeg");
-    ffmpeg.args(
-        "-v error -f lavfi -i anullsrc=cl=mono:d=1 -f lavfi -i anullsrc=cl=quad:d=1".split(' '),
-    );
-    assert!(
-        ffmpeg.args("-map 0 -map 1 -c:a flac".split(' ')).arg(&file).status().unwrap().success()
-    );
-    lock(&rig.instance.videos)
-        .obey(VideoCommand::OfferFile(file), &mut lock(&rig.instance.takes), &rig.settings())
-        .unwrap();
-    rig.click("Video");
-    for (list, row) in [("Find the track", "Track 2"), ("Find the channel", "Channel 4")] {
-        rig.wait_until(|rig| rig.harness.query_by_value(list).is_some());
-        rig.harness.get_by_value(list).click();
-        rig.wait();
-        rig.click(row);
-    }
-    let pick = lock(&rig.instance.videos).pick();
-    assert_eq!((pick.track, pick.channel), (Some(1), Some(3)));
 }
 
 #[test]

@@ -6,8 +6,8 @@ use super::theme;
 use crate::settings::{Kind, Param};
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Align2, Button, Color32, CursorIcon, Key, Margin, Rect, Response, RichText, Role, Sense,
-    Stroke, TextEdit, Ui, UiBuilder, WidgetInfo, lerp, pos2, vec2,
+    Align, Align2, Button, Color32, CursorIcon, Key, Layout, Margin, Rect, Response, RichText,
+    Role, Sense, Stroke, TextEdit, Ui, UiBuilder, WidgetInfo, lerp, pos2, vec2,
 };
 
 /// `black_hole` as "Black hole".
@@ -18,8 +18,12 @@ pub fn title(id: &str) -> String {
 
 pub fn heading(ui: &mut Ui, text: &str) {
     ui.add_space(7.0);
+    ui.label(heading_text(text));
+}
+
+pub(super) fn heading_text(text: &str) -> RichText {
     let text = RichText::new(text.to_uppercase()).font(theme::SMALL_FONT).extra_letter_spacing(1.4);
-    ui.label(text.color(theme::ACCENT));
+    text.color(theme::ACCENT)
 }
 
 /// Shows a value, and after a click a field to type another. Returns the text once it is entered.
@@ -105,16 +109,26 @@ pub(super) fn switch(ui: &mut Ui, edits: &mut Edits, param: Param) {
 
 /// Returns true when clicked.
 pub fn labelled_switch(ui: &mut Ui, label: &str, help: &str, is_on: bool) -> bool {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), 24.0), Sense::CLICK);
-    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, true, is_on, label));
+    let response = switch_in(ui, ui.available_width(), label, is_on);
+    let anchor = response.rect.left_center();
+    ui.painter().text(anchor, Align2::LEFT_CENTER, label, theme::BODY_FONT, theme::DIM);
+    response.on_hover_text(help).clicked()
+}
+
+/// A switch that does not show its label. Returns true when clicked.
+pub(super) fn bare_switch(ui: &mut Ui, label: &str, help: &str, is_on: bool) -> bool {
+    switch_in(ui, 36.0, label, is_on).on_hover_text(help).clicked()
+}
+
+fn switch_in(ui: &mut Ui, width: f32, label: &str, is_on: bool) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(width, 24.0), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::CheckBox, ui.is_enabled(), is_on, label));
     let on = ui.animate_bool(response.id, is_on);
     let pill = Align2::RIGHT_CENTER.align_size_within_rect(vec2(32.0, 17.0), rect);
     let knob = pos2(lerp(pill.x_range().shrink(8.5), on), pill.center().y);
-    let painter = ui.painter();
-    painter.text(rect.left_center(), Align2::LEFT_CENTER, label, theme::BODY_FONT, theme::DIM);
-    painter.rect_filled(pill, 9, theme::LINE.lerp_to_gamma(theme::ACCENT, on));
-    painter.circle_filled(knob, 6.0, theme::TEXT);
-    response.on_hover_text(help).clicked()
+    ui.painter().rect_filled(pill, 9, theme::LINE.lerp_to_gamma(theme::ACCENT, on));
+    ui.painter().circle_filled(knob, 6.0, theme::TEXT);
+    response
 }
 
 pub(super) fn value_button(ui: &mut Ui, label: &str, value: &str, is_open: bool) -> Response {
@@ -158,6 +172,42 @@ pub(super) fn typed_row(ui: &mut Ui, label: &str, shown: &str) -> Option<String>
     let (_, row) = ui.allocate_space(vec2(ui.available_width(), 20.0));
     ui.painter().text(row.left_center(), Align2::LEFT_CENTER, label, theme::BODY_FONT, theme::DIM);
     typed_value(ui, row.with_min_x(row.right() - 70.0), &format!("{label} value"), shown)
+}
+
+/// A row with `end` at its right, added from right to left, and `rest` in the room that is left.
+pub(super) fn beside<T>(
+    ui: &mut Ui,
+    end: impl FnOnce(&mut Ui),
+    rest: impl FnOnce(&mut Ui) -> T,
+) -> T {
+    let row = vec2(ui.available_width(), ui.spacing().interact_size.y);
+    let contents = |ui: &mut Ui| {
+        end(ui);
+        ui.with_layout(Layout::left_to_right(Align::Center), rest).inner
+    };
+    ui.allocate_ui_with_layout(row, Layout::right_to_left(Align::Center), contents).inner
+}
+
+/// A text field that fills its row.
+pub(super) fn text_field(
+    ui: &mut Ui,
+    label: &str,
+    hint: &str,
+    text: &mut String,
+    most_letters: usize,
+) -> Response {
+    let field = TextEdit::singleline(text).id_salt(label).hint_text(hint).char_limit(most_letters);
+    let field = field.align(Align2::LEFT_CENTER).margin(Margin::symmetric(8, 4));
+    let response = ui.add_sized([ui.available_width(), 26.0], field);
+    ui.accesskit_node_builder(response.id, |node| node.set_label(label));
+    response
+}
+
+/// A value in a well that can be typed over. Returns the text once it is entered.
+pub(super) fn typed_well(ui: &mut Ui, width: f32, label: &str, shown: &str) -> Option<String> {
+    let (_, well) = ui.allocate_space(vec2(width, 26.0));
+    ui.painter().rect_filled(well, theme::RADIUS, theme::WELL);
+    typed_value(ui, well.shrink2(vec2(8.0, 3.0)), label, shown)
 }
 
 /// A drop-down list of values with their names.

@@ -9,6 +9,7 @@ mod opening;
 mod output;
 mod performance;
 mod plan;
+mod preview;
 mod progress;
 mod replay;
 mod report;
@@ -21,8 +22,10 @@ mod video;
 
 pub use format::{Encoders, Format};
 pub use job::Job;
+pub use opening::{LONGEST_NAME, LONGEST_TITLE};
 pub use performance::{Part, Performance};
 pub use plan::Plan;
+pub use preview::{Preview, Sight};
 pub use progress::Progress;
 pub use replay::Replay;
 pub use report::Report;

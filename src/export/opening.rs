@@ -15,8 +15,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// In letters.
-const LONGEST_NAME: usize = 100;
-const LONGEST_TITLE: usize = 300;
+pub const LONGEST_NAME: usize = 100;
+pub const LONGEST_TITLE: usize = 300;
 
 impl Performance {
     /// Every bad or missing file is found here or when the replay starts, before any drawing.

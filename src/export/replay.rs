@@ -9,7 +9,7 @@ use super::{Part, Performance, Report};
 use crate::hearing::{Hop, TICK_SAMPLES, TICK_SECONDS};
 use crate::media::{Cancel, Pick, Recording};
 use crate::settings::Settings;
-use crate::show::{Frame, Show};
+use crate::show::{Dressing, Frame, Show};
 use crate::speaker::Speaker;
 use anyhow::Result;
 use std::ops::Range;
@@ -88,6 +88,11 @@ impl Replay {
             )?);
         }
         Ok(())
+    }
+
+    /// Changes the text and pictures from the next frame on.
+    pub(super) fn dress(&mut self, dressing: Dressing) {
+        self.show.dress(dressing);
     }
 
     pub(super) fn sound(&self) -> &Mix {

@@ -1,6 +1,6 @@
 //! What an editor may ask of its instance. Changes of parameters go through the host instead.
 
-use super::{Instance, VideoCommand};
+use super::{Instance, VideoCommand, VideoStatus};
 use crate::lock;
 use crate::media::locate::show_in_file_manager;
 use crate::remote::PageChoice;
@@ -22,11 +22,16 @@ pub enum Command {
 }
 
 impl Instance {
+    /// It may read the disk, so ask only while the answer is on screen.
+    pub fn video_status(&self, settings: &Settings) -> VideoStatus {
+        lock(&self.videos).status(&mut lock(&self.takes), settings)
+    }
+
     /// `settings` are those on the controls. It may return a line for the user.
     pub fn obey(&self, command: Command, settings: &Settings) -> Result<Option<String>> {
         match command {
             Command::Video(command) => {
-                lock(&self.videos).obey(command, &mut lock(&self.takes), settings)?
+                return lock(&self.videos).obey(command, &mut lock(&self.takes), settings);
             }
             Command::SwitchPage { is_on } => self.page.switch(is_on),
             Command::MovePage(choice) => self.page.insist_on(choice),

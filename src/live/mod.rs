@@ -1,17 +1,25 @@
 //! What one plugin instance, or the standalone, keeps whether or not a window is open.
 
 mod command;
+mod lineup;
 mod link;
 mod offered_file;
+mod previewer;
+mod selection;
+mod show_choices;
 mod takes;
 mod video_choices;
 mod videos;
 
 pub use command::Command;
+pub use lineup::{Candidate, Lineup, stem};
 pub use link::Link;
+pub use previewer::{PreviewCommand, PreviewStatus, Previewer};
+pub use selection::Selection;
+pub use show_choices::{Attachment, ShowChoices};
 pub use takes::{ListedTake, Takes};
 pub use video_choices::{Aspect, VideoChoices};
-pub use videos::{Selection, VideoCommand, VideoStatus, Videos};
+pub use videos::{VideoCommand, VideoStatus, Videos};
 
 use crate::playhead::{Clock, SharedShow};
 use crate::remote::BrowserSource;

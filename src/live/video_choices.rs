@@ -1,6 +1,8 @@
 //! What an instance remembers about its videos, with the project.
 
+use super::show_choices::ShowChoices;
 use crate::export::Format;
+use crate::store::parse_size;
 use glam::UVec2;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +37,30 @@ pub struct VideoChoices {
     pub format: Option<Format>,
     /// Uses the look on screen in place of the recorded one.
     pub restyle: bool,
+    #[serde(skip_serializing_if = "ShowChoices::is_empty")]
+    pub show: ShowChoices,
+}
+
+impl VideoChoices {
+    pub fn size(&self) -> UVec2 {
+        let own = self.show.size.as_deref().and_then(|size| parse_size(size).ok());
+        own.unwrap_or(self.aspect.size())
+    }
+
+    pub fn set_size(&mut self, size: UVec2) {
+        let aspect = Aspect::ALL.into_iter().find(|aspect| aspect.size() == size);
+        self.aspect = aspect.unwrap_or(self.aspect);
+        self.show.size = aspect.is_none().then(|| format!("{}x{}", size.x, size.y));
+    }
+
+    /// Such as `wide` or `1280x720`.
+    pub fn size_name(&self) -> String {
+        let size = self.size();
+        match size == self.aspect.size() {
+            true => self.aspect.name().into(),
+            false => format!("{}x{}", size.x, size.y),
+        }
+    }
 }
 
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]

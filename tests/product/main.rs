@@ -16,6 +16,7 @@ mod live;
 mod lost_device;
 mod package;
 mod plugin;
+mod previewing;
 mod processes;
 mod recordings;
 mod remembered;

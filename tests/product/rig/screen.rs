@@ -141,6 +141,7 @@ pub fn wait_for_a_moving_body(screen: &Screen) {
 /// Buttons of an editor of the default size.
 pub const VIDEO_TAB: (u32, u32) = (950, 22);
 pub const RECORD: (u32, u32) = (890, 92);
+pub const PREVIEW: (u32, u32) = (800, 290);
 pub const EXPORT: (u32, u32) = (890, 290);
 
 impl Screen {
