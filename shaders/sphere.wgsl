@@ -72,7 +72,7 @@ fn net(grid: vec2f) -> f32 {
     return min(1.0, max(line.x, line.y));
 }
 
-// The light that tells the state, over any skin. A listener dims, and rings close on its middle. A
+// The light that tells the state, over any skin. A listener dims, and its rim ripples with light. A
 // thinker dims, and three arms wheel round it. A speaker glows from within.
 fn with_state(surface: Surface, bare: vec4f) -> vec4f {
     let quiet: f32 = look.expression * (look.listening + look.thinking);
@@ -86,7 +86,10 @@ fn with_state(surface: Surface, bare: vec4f) -> vec4f {
         // It keeps step with the lobes of the outline.
         let angle: f32 = 6.0 * (1.0 - out) - 400.0 * look.phase;
         let arms: f32 = bump(1.0 - dot(thrice, vec2f(cos(angle), sin(angle))), 0.42) * out * out;
-        let shine: vec2f = look.expression * vec2f(look.listening * closing_rings(out), look.thinking * arms);
+        // Rings that reached the middle would make an eyeball.
+        let rim: f32 = smoothstep(0.5, 1.05, out);
+        let heed: f32 = rim * rim * (0.8 + 0.6 * rim * closing_rings(out));
+        let shine: vec2f = look.expression * vec2f(look.listening * heed, look.thinking * arms);
         let light: vec3f = 0.45 * shine.x * (color(2) + 0.12) + 0.7 * shine.y * (color(0) + 0.1);
         let both: f32 = shine.x + shine.y;
         lit = vec4f(lit.rgb * (1.0 - 0.5 * quiet + 0.6 * both) + light, max(lit.a, 0.7 * both));

@@ -9,9 +9,10 @@ use crate::body::sphere::{degrees_from_rotation, rotation_from_degrees};
 use crate::live::Command;
 use crate::settings::{Background, Param};
 use crate::show::Frame;
+use crate::show::layout::{Area, Layout};
 use crate::speaker::camera;
-use egui::{Align2, Button, Color32, Rect, Role, Sense, Ui, WidgetInfo, vec2};
-use glam::{Quat, Vec2, Vec3};
+use egui::{Align2, Button, Color32, Pos2, Rect, Role, Sense, Ui, WidgetInfo, vec2};
+use glam::{Quat, UVec2, Vec2, Vec3};
 
 /// Dragging across the shorter side turns the body by this much.
 const DRAG_RADIANS: f32 = 3.2;
@@ -42,8 +43,7 @@ pub fn show(
         edits.set(Param::Scale, edits.get(Param::Scale) * zoom);
     }
     if let Some(pointer) = response.interact_pointer_pos().filter(|_| response.clicked())
-        && let Some(direction) =
-            camera::pick(&frame.speakers[0].look, on_frame(pointer - rect.center()))
+        && let Some(direction) = pick(&frame, rect, pointer)
     {
         requests.give(Command::Dent(direction));
     }
@@ -53,6 +53,16 @@ pub fn show(
         chequers(ui, rect);
     }
     graphics.paint_frame(ui, rect, frame);
+}
+
+/// The direction on the first body, wherever it sits, that lies under the pointer.
+fn pick(frame: &Frame, rect: Rect, pointer: Pos2) -> Option<Vec3> {
+    let [size, pointer] = [rect.size(), pointer - rect.min].map(|it| Vec2::new(it.x, it.y));
+    let layout =
+        Layout::new(frame.speakers.len(), &frame.dressing, size.as_uvec2().max(UVec2::ONE));
+    let Area { corner, size } = layout.seats[0].body;
+    let offset = (pointer - corner.as_vec2() - size.as_vec2() / 2.0) / size.min_element() as f32;
+    camera::pick(&frame.speakers[0].look, Vec2::new(offset.x, -offset.y))
 }
 
 pub fn chequers(ui: &Ui, rect: Rect) {

@@ -41,7 +41,9 @@ impl Lineup {
     /// Gives new names and looks to a show that has as many guests.
     pub(super) fn update(&self, show: &mut Show) {
         for (index, guest) in (1..).zip(&self.guests) {
-            for (param, value) in guest.settings(show.lead().settings()).iter() {
+            // The lead's resolution is already its share of the whole.
+            let settings = guest.settings(show.lead().settings());
+            for (param, value) in settings.iter().filter(|&(param, _)| param != Param::Resolution) {
                 show.apply(index, Action::Set(param, value));
             }
         }
