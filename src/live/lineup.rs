@@ -4,7 +4,8 @@ use super::video_choices::VideoChoices;
 use crate::media::Pick;
 use crate::settings::Param;
 use crate::store::episode::{Episode, Role};
-use crate::takes::Take;
+use crate::store::preset::Library;
+use crate::takes::{SHOW_FILE, Take};
 use std::num::NonZeroUsize;
 use std::path::Path;
 
@@ -81,6 +82,21 @@ impl Lineup {
         };
         let candidates = episode.speakers.iter().cloned().enumerate().map(candidate).collect();
         Self { subject: subject_of(file), candidates, values: episode.values.clone() }
+    }
+
+    /// A take of the standalone that had guests keeps a show file, whose first speaker is its own.
+    pub(super) fn of_take_with_guests(take: &Take) -> Option<Self> {
+        let file = take.folder.join(SHOW_FILE);
+        let mut lineup = Self::of_show(&file, &Episode::load(&file, &Library::of_user()).ok()?);
+        for (index, candidate) in lineup.candidates.iter_mut().enumerate() {
+            candidate.key = format!("take:{}:{index}", take.id);
+        }
+        Some(Self { subject: take.id.clone(), ..lineup })
+    }
+
+    pub(super) fn restyle_lead(mut self, look: Option<Values>) -> Self {
+        self.candidates[0].role.values.extend(look.unwrap_or_default());
+        self
     }
 
     pub(super) fn with(mut self, choices: &VideoChoices) -> Self {

@@ -73,6 +73,8 @@ pub struct Videos {
     file: Option<OfferedFile>,
     /// The speakers of the chosen show file, or what is wrong with it, once it has been read.
     opened: Option<Result<Lineup, String>>,
+    /// The last take that was selected, and its speakers if it had guests.
+    guests: Option<(Take, Option<Lineup>)>,
     /// How many takes the instance had recorded at the last look.
     recorded: usize,
     /// The listing that `transparency` holds for.
@@ -221,8 +223,13 @@ impl Videos {
                 picked.or(self.listed.iter().find(|listed| listed.is_own))?.take.clone()
             }
         };
-        let look = || (&*take.id, settings.look().filter(is_free).collect());
-        let lineup = Lineup::of_pass(&takes.pass_of(&take), self.choices.restyle.then(look));
+        let look = self.choices.restyle.then(|| settings.look().filter(is_free).collect());
+        self.guests.take_if(|(read, _)| *read != take);
+        let read = || (take.clone(), Lineup::of_take_with_guests(&take));
+        let lineup = match &self.guests.get_or_insert_with(read).1 {
+            Some(lineup) => lineup.clone().restyle_lead(look),
+            None => Lineup::of_pass(&takes.pass_of(&take), look.map(|look| (&*take.id, look))),
+        };
         Some((take.folder, lineup))
     }
 

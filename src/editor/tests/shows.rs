@@ -24,6 +24,23 @@ fn a_pass_is_offered_as_a_show_whose_speakers_can_be_left_out() {
 }
 
 #[test]
+fn a_take_with_guests_is_offered_with_all_of_them() {
+    let mut rig = Rig::after_a_pass();
+    let (take, guest) = (rig.file("0001 Guest.take"), rig.file("0002 Host.take/audio.au"));
+    let role = |source: &Path, name: &str| crate::store::episode::Role {
+        source: Some(source.into()),
+        name: Some(name.into()),
+        ..Default::default()
+    };
+    let show =
+        Episode { speakers: vec![role(&take, "Ada"), role(&guest, "Bo")], ..Episode::default() };
+    show.save(&take.join(crate::takes::SHOW_FILE)).unwrap();
+    rig.pick("0003 Guest: 0:04, from 0:00", "0001 Guest: 0:04, from 0:00");
+    assert_eq!(rig.episode().speakers, show.speakers);
+    assert_eq!(rig.status().selection.unwrap().name, "0001 show");
+}
+
+#[test]
 fn the_export_has_the_size_rate_and_cut_that_were_set() {
     let mut rig = Rig::after_a_pass();
     rig.fill_in("Size value", "96x64");
