@@ -48,8 +48,6 @@ pub type Hop = [f32; TICK_SAMPLES];
 
 #[derive(Default)]
 pub struct Analyser {
-    /// While this is set, the voice is someone else's, and its level and range are not learnt.
-    pub hears_bleed: bool,
     spectrum: Spectrum,
     auto_level: AutoLevel,
     bands: Bands,
@@ -68,7 +66,6 @@ impl Analyser {
         let pitch = self.pitch.tick(&self.narrow);
         let voice = self.detector.tick(&self.narrow);
         self.gate.tick(voice, pitch.hz);
-        let has_voice = self.gate.has_voice && !self.hears_bleed;
 
         // Both auto levels always listen, so that switching needs no time to settle.
         let loudness = self.spectrum.loudness();
@@ -76,10 +73,10 @@ impl Analyser {
         let (voice_gain_db, is_over_floor) = self.voice_level.gain_db(Heard {
             rms_db: loudness.rms_db,
             floor_db: self.auto_level.floor_db(),
-            has_voice,
+            has_voice: self.gate.has_voice,
             has_pitch: pitch.hz >= LOWEST_VOICE_HZ,
         });
-        let is_voice = has_voice && is_over_floor;
+        let is_voice = self.gate.has_voice && is_over_floor;
         let hears_voice = settings.hears() == Hears::Voice;
 
         let is_auto = settings.is_on(Param::AutoLevel);

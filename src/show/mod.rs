@@ -155,8 +155,9 @@ impl Show {
         self.frame.backdrop = Backdrop { color, ..target };
         self.turns.hear(&self.readings);
         for (index, speaker) in self.speakers.iter_mut().enumerate() {
-            let hears_a_voice = speaker.settings().hears() == Hears::Voice;
-            speaker.note_bleed(hears_a_voice && self.turns.is_bleed(index));
+            if speaker.settings().hears() == Hears::Voice && self.turns.is_bleed(index) {
+                speaker.ignore_what_was_heard();
+            }
             speaker.act(self.turns.step(index, speaker.settings()));
         }
         if self.speakers.len() > 1 {

@@ -103,13 +103,10 @@ impl Speaker {
         self.reading
     }
 
-    /// Says whether, in this tick, the microphone heard only someone else.
-    pub fn note_bleed(&mut self, is_bleed: bool) {
-        self.analyser.hears_bleed = is_bleed;
-        if is_bleed {
-            let Reading { bands, input_db, .. } = self.reading;
-            self.reading = Reading { bands, input_db, ..Reading::default() };
-        }
+    /// For a tick in which the microphone heard only someone else.
+    pub fn ignore_what_was_heard(&mut self) {
+        let Reading { bands, input_db, .. } = self.reading;
+        self.reading = Reading { bands, input_db, ..Reading::default() };
     }
 
     /// Takes the place of [`Self::listen`], for a voice that is made up.
