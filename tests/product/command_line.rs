@@ -104,7 +104,7 @@ fn bad_input_is_refused_with_its_cause_and_nothing_is_lost() {
 fn a_missing_ffmpeg_or_display_comes_with_advice() {
     let mut command = orbvox();
     let message =
-        refuses(command.env("ORBVOX_FFMPEG_DIR", "/nonexistent").args(["analyse", "Cargo.toml"]));
+        refuses(command.env("ORBVOX_FFMPEG_DIR", "/nonexistent").args(["analyse", "README.md"]));
     assert!(message.contains("apt install ffmpeg"), "{message}");
     let message = refuses(orbvox().env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"));
     assert!(message.contains("no display") && message.contains("render --demo"), "{message}");
@@ -150,7 +150,8 @@ fn the_doctor_says_how_to_mend_what_is_missing() {
 fn bash_completes_commands_and_options_and_help_has_examples() {
     let script = r#"source <("$0" completions bash); COMP_WORDS=(orbvox "$@"); COMP_CWORD=$#
         _orbvox orbvox "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
-    for (typed, offered) in [("doc", "doctor"), ("render --ti", "--timeline"), ("list sk", "skins")]
+    for (typed, offered) in
+        [("doc", "doctor"), ("render --tim", "--timeline"), ("list sk", "skins")]
     {
         let mut bash = std::process::Command::new("bash");
         bash.args(["-c", script]).arg(orbvox().get_program()).args(typed.split(' '));

@@ -200,7 +200,8 @@ fn chromium_shows_speech_with_true_alpha_and_reconnects() {
 #[test]
 fn osc_changes_the_picture_after_a_flood_of_rubbish() {
     let (desk, page, osc) = (Desk::new(), free_port(), free_port());
-    desk.remember("");
+    // With expression, a thinking body never comes to rest.
+    desk.remember("expression = 0\n");
     let arguments = format!("--stdin 16000 --serve {page} --osc {osc}");
     let _app = Running::start(desk.command().env_remove("DISPLAY").args(arguments.split(' ')));
     let mut client = Client::connect(page);
