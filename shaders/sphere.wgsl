@@ -77,7 +77,7 @@ fn net(grid: vec2f) -> f32 {
 fn with_state(surface: Surface, bare: vec4f) -> vec4f {
     let quiet: f32 = look.expression * (look.listening + look.thinking);
     // Brighter in the middle and darker at the edge, which moves, and so would flash.
-    let heart: f32 = 0.6 * surface.facing * surface.facing * surface.facing - 0.3;
+    let heart: f32 = 0.8 * surface.facing * surface.facing * surface.facing - 0.42;
     var lit: vec4f = vec4f(bare.rgb * (1.0 + heart * look.expression * look.speaking), bare.a);
     if quiet > 0.0 {
         let at: vec2f = surface.round.xy;
