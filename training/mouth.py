@@ -15,7 +15,7 @@ from mouth_labels import CUES, VISEMES, Labelled, label
 from mouth_scenes import Scenes
 
 HIDDEN, STATE, VERDICT = 96, 56, 32
-SCENES, STEPS = 7_000, 8_000
+SCENES, STEPS = 6_000, 8_000
 IMPORTANCE = np.array([0.55, 0.8, 1, 0.95, 1.4, 1.1, 1, 0.5])
 """Of each viseme. Vowels matter most, and the rare ones must not lose to the common."""
 STEADINESS = 0.3
@@ -53,8 +53,8 @@ def labelled_speech(rng: Generator) -> tuple[list[Labelled], list[Labelled]]:
 
 
 def main() -> None:
+    speech, _ = labelled_speech(np.random.default_rng(0))
     rng = np.random.default_rng(0)
-    speech, _ = labelled_speech(rng)
     train(rng, examples(rng, speech, SCENES), STEPS)
 
 
