@@ -16,7 +16,8 @@ pub struct Isolation {
 
 impl Default for Isolation {
     fn default() -> Self {
-        Self { db: 10.0, ticks: 0 }
+        // Until something is learnt any lead may be bleed, since the gains need not match.
+        Self { db: MARGIN_DB, ticks: 0 }
     }
 }
 
