@@ -26,7 +26,7 @@ fn a_pass_is_offered_as_a_show_whose_speakers_can_be_left_out() {
 #[test]
 fn a_take_with_guests_is_offered_with_all_of_them() {
     let mut rig = Rig::after_a_pass();
-    let (take, guest) = (rig.file("0001 Guest.take"), rig.file("0002 Host.take/audio.au"));
+    let (take, guest) = (rig.file("0001 Guest.take"), rig.file("0001 Guest.take/audio.au"));
     let role = |source: &Path, name: &str| crate::store::episode::Role {
         source: Some(source.into()),
         name: Some(name.into()),
