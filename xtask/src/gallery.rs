@@ -104,10 +104,13 @@ impl Gallery {
         Ok(page)
     }
 
-    /// When, from the third second on, the push stays highest for a tenth of a second.
+    /// When, from the third second on, the push of an "ah" stays highest for a tenth of a second.
     fn loud_moment(&self) -> Result<f64> {
         let analysis = output(self.orbvox().arg("analyse").arg(&self.voice))?;
-        let push = |line| serde_json::from_str::<serde_json::Value>(line).ok()?["push"].as_f64();
+        let push = |line| {
+            let tick: serde_json::Value = serde_json::from_str(line).ok()?;
+            if tick["mouth"] == "a" { tick["push"].as_f64() } else { Some(0.0) }
+        };
         let pushes: Vec<f64> = analysis.lines().take(600).filter_map(push).collect();
         let held =
             pushes.windows(6).map(|window| window.iter().copied().fold(1.0, f64::min)).enumerate();
@@ -136,8 +139,10 @@ impl Gallery {
 
     fn icon(&self, file: &Path) -> Result<()> {
         let look = ["--set=background=transparent", "--set=scale=1.35", "--set=glow=0"];
-        let icon =
-            self.render("icon.png", &[&look[..], &["--at=3.2", "--size=256x256"]].concat())?;
+        let icon = self.render(
+            "icon.png",
+            &[&look[..], &["--set=expression=0", "--at=3.2", "--size=256x256"]].concat(),
+        )?;
         run(ffmpeg().arg("-i").arg(icon).args(["-pred", "mixed"]).arg(file))
     }
 
