@@ -47,6 +47,7 @@ fn nanoseconds_a_copy(ring: &mut [f32], length: usize) -> f64 {
 }
 
 pub fn callback(out: &mut Figures) {
+    const LENGTHS: [usize; 3] = [32, 256, 4096];
     let mut ring = vec![0.0; 4 * BATCH_FRAMES];
     for format in Format::ALL {
         let port = free_port();
@@ -57,21 +58,30 @@ pub fn callback(out: &mut Figures) {
                 .restore(&format!(r#"{{"params":{{}},"fields":{{"serve":"1","port":"{port}"}}}}"#))
         );
         let mut processors = hosts.each_mut().map(|host| host.activate(PLAIN));
+        // Before any viewer, since a watched instance also listens to the others in its process.
+        for length in LENGTHS {
+            let ratios = (0..60).map(|_| {
+                let [bare, closed] =
+                    [0, 1].map(|at| nanoseconds_a_call(&mut *processors[at], length));
+                closed / (bare + nanoseconds_a_copy(&mut ring, length))
+            });
+            out.add(format!("{format:?}_{length}_closed_ratio"), Times::new(ratios).median());
+        }
         let mut viewer = Client::connect(port);
-        for length in [32, 256, 4096] {
+        for length in LENGTHS {
             let rounds: Vec<_> = (0..60)
                 .map(|_| {
                     // A frame empties the ring.
                     viewer.frame(16);
-                    let [bare, closed, watched] = processors
+                    let [bare, heard, watched] = processors
                         .each_mut()
                         .map(|processor| nanoseconds_a_call(&mut **processor, length));
                     let allowed = bare + nanoseconds_a_copy(&mut ring, length);
-                    [watched, closed / allowed, watched / allowed]
+                    [watched, heard / allowed, watched / allowed]
                 })
                 .collect();
             for (index, name) in
-                ["watched_ns", "closed_ratio", "watched_ratio"].into_iter().enumerate()
+                ["watched_ns", "heard_ratio", "watched_ratio"].into_iter().enumerate()
             {
                 out.add(
                     format!("{format:?}_{length}_{name}"),
