@@ -22,7 +22,7 @@ mod video;
 
 pub use format::{Encoders, Format};
 pub use job::Job;
-pub use opening::{LONGEST_NAME, LONGEST_TITLE};
+pub use opening::LONGEST_TITLE;
 pub use performance::{Part, Performance};
 pub use plan::Plan;
 pub use preview::{Preview, Sight};

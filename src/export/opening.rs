@@ -2,7 +2,7 @@
 
 use super::{Part, Performance, Source};
 use crate::media::{Cancel, Pick};
-use crate::settings::{Action, MAX_SPEAKERS, Param, Settings};
+use crate::settings::{Action, LONGEST_NAME, MAX_SPEAKERS, Param, Settings, check_name_length};
 use crate::show::{Dressing, cast};
 use crate::store::art;
 use crate::store::captions::Captions;
@@ -15,7 +15,6 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 /// In letters.
-pub const LONGEST_NAME: usize = 100;
 pub const LONGEST_TITLE: usize = 300;
 
 impl Performance {
@@ -125,7 +124,7 @@ fn open_dressing(episode: &Episode) -> Result<Dressing> {
 /// Among several speakers, a take goes by its track and a whole file by its own name.
 fn name(role: &Role, source: &Source, is_alone: bool) -> Result<String> {
     if let Some(name) = &role.name {
-        ensure!(name.chars().count() <= LONGEST_NAME, "a name has at most {LONGEST_NAME} letters");
+        check_name_length(name)?;
         return Ok(name.clone());
     }
     let found = match source {

@@ -16,6 +16,16 @@ use std::ops::Index;
 
 /// The most bodies in one show.
 pub const MAX_SPEAKERS: usize = 6;
+/// Of a speaker, in letters.
+pub const LONGEST_NAME: usize = 100;
+
+pub fn check_name_length(name: &str) -> anyhow::Result<()> {
+    anyhow::ensure!(
+        name.chars().count() <= LONGEST_NAME,
+        "a name has at most {LONGEST_NAME} letters"
+    );
+    Ok(())
+}
 
 /// A plain value for every parameter, each within its range.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,19 +2,17 @@
 
 use super::label::{self, Label};
 use super::{AUDIO, CHANGES, SHOW_FILE, Take, folders, in_use};
+use crate::settings::check_name_length;
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::io::ErrorKind;
-
-/// In letters.
-const LONGEST_NAME: usize = 100;
 
 impl Take {
     /// Names the speaker, and the folder after them. The number and the id stay.
     pub fn rename(&self, name: &str) -> Result<Self> {
         let name = name.trim();
         ensure!(!name.is_empty(), "a take needs a name");
-        ensure!(name.chars().count() <= LONGEST_NAME, "a name has at most {LONGEST_NAME} letters");
+        check_name_length(name)?;
         ensure!(!name.contains(char::is_control), "a name is one line of text");
         self.ensure_untouched()?;
         let number = folders::number_of(&self.folder).into();

@@ -1,15 +1,13 @@
 //! Whom the standalone listens to, and on which input.
 
 use crate::playhead::{Guest, Lineup};
-use crate::settings::MAX_SPEAKERS;
+use crate::settings::{MAX_SPEAKERS, check_name_length};
 use crate::show::cast;
 use crate::store::preset::Library;
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 /// Every speaker's, and the other speaker's, who has no body.
 pub const MOST_VOICES: usize = MAX_SPEAKERS + 1;
-/// In letters.
-pub const LONGEST_NAME: usize = 100;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choice {
@@ -58,7 +56,7 @@ impl Wanted {
 }
 
 pub fn parse_name(text: &str) -> Result<String> {
-    ensure!(text.chars().count() <= LONGEST_NAME, "a name has at most {LONGEST_NAME} letters");
+    check_name_length(text)?;
     Ok(text.to_owned())
 }
 

@@ -1,10 +1,10 @@
 //! The controls that choose speakers, devices and channels.
 
-use super::choices::{Choice, Choices, GuestChoice, LONGEST_NAME};
+use super::choices::{Choice, Choices, GuestChoice};
 use super::{Input, Shared, Substitute};
 use crate::editor::widgets::{heading, labelled_switch, list, title};
 use crate::lock;
-use crate::settings::MAX_SPEAKERS;
+use crate::settings::{LONGEST_NAME, MAX_SPEAKERS};
 use crate::store::preset::Library;
 use egui::{Align, Button, Layout, Margin, TextEdit, Ui};
 

@@ -4,9 +4,9 @@ use crate::editor::icons::{Icon, icon_button};
 use crate::editor::requests::Requests;
 use crate::editor::theme;
 use crate::editor::widgets::{bare_switch, beside, heading, list, text_field, title, typed_well};
-use crate::export::{LONGEST_NAME, LONGEST_TITLE};
+use crate::export::LONGEST_TITLE;
 use crate::live::{Attachment, Candidate, Lineup, Selection, ShowChoices, VideoChoices};
-use crate::settings::{MAX_SPEAKERS, Theme};
+use crate::settings::{LONGEST_NAME, MAX_SPEAKERS, Theme};
 use crate::store::{FrameRate, parse_size};
 use egui::{Align2, Button, RichText, Role, Ui, WidgetInfo, vec2};
 

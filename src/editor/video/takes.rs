@@ -3,8 +3,8 @@
 use crate::editor::icons::{Icon, icon_button};
 use crate::editor::theme;
 use crate::editor::widgets::{beside, list, text_field};
-use crate::export::LONGEST_NAME;
 use crate::live::{ListedTake, VideoCommand, VideoStatus, stem};
+use crate::settings::LONGEST_NAME;
 use crate::store::timeline::format_time;
 use crate::takes::Take;
 use egui::{Button, Key, Ui};
